@@ -6,13 +6,16 @@ line is there to show. So the LaTeX is set from the text's syntax tree, in the o
 
 import ast
 from collections.abc import Mapping
+from numbers import Number
 from types import BuiltinFunctionType
 from typing import Any
 
 import sympy
-from numpy import ufunc
+from numpy import generic, ufunc
 from sympy.core.function import UndefinedFunction
-from sympy.parsing.sympy_parser import auto_number, parse_expr
+from sympy.parsing.sympy_parser import auto_number, parse_expr, rationalize
+
+from helpers.games.arguments import shown, typed_fraction
 
 # How tightly a piece of LaTeX holds together, which decides where brackets go.
 SUM, BIG_OPERATOR, PRODUCT, FRACTION, POWER, ATOM = range(6)
@@ -31,13 +34,29 @@ _FUNCTIONS = {
 _BIG_OPERATORS = {sympy.Sum: r"\sum", sympy.Product: r"\prod"}
 
 
+def exact(name: str, value: Any) -> sympy.Expr:
+    """A number or formula in sympy, with each float as the fraction that was typed."""
+    value = value.item() if isinstance(value, generic) else value
+    formula = sympy.sympify(value) if isinstance(value, Number | sympy.Expr) else None
+    if not isinstance(formula, sympy.Expr) or formula.has(sympy.nan, sympy.zoo):
+        raise ValueError(f"{name} must be a number or a formula with a value, not {shown(value)}.")
+    floats = formula.atoms(sympy.Float)
+    typed = {x: typed_fraction(float(x)) if 1e-300 < abs(x) < 1e300 else x for x in floats}
+    return formula.xreplace({x: sympy.Rational(fraction) for x, fraction in typed.items()})
+
+
 def read(text: str, names: Names) -> tuple[sympy.Expr, str]:
     """The value of `text`, in which `names` and sympy's own names may appear, and its LaTeX."""
-    # A notebook that has imported math's `log` or `sqrt` still means sympy's in its algebra.
-    numeric = {name for name in _SYMPY if isinstance(names.get(name), BuiltinFunctionType | ufunc)}
-    typesetter = _Typesetter(_SYMPY | {name: names[name] for name in names.keys() - numeric})
-    latex = typesetter.set(ast.parse(text.strip(), mode="eval").body)
-    return typesetter.value(text.strip()), latex
+    tree = ast.parse(text.strip(), mode="eval").body
+    known = dict(_SYMPY)
+    for name in names.keys() & {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}:
+        value = names[name]
+        # A notebook that has imported math's `log` or `sqrt` still means sympy's in its algebra.
+        if not (name in _SYMPY and isinstance(value, BuiltinFunctionType | ufunc)):
+            known[name] = exact(name, value) if isinstance(value, Number | sympy.Expr) else value
+    typesetter = _Typesetter(known)
+    latex = typesetter.set(tree)
+    return exact("a side", typesetter.value(text.strip())), latex
 
 
 class _Typesetter:
@@ -46,7 +65,7 @@ class _Typesetter:
 
     def value(self, code: ast.expr | str) -> Any:
         text = code if isinstance(code, str) else ast.unparse(code)
-        return parse_expr(text, global_dict=self.names, transformations=(auto_number,))
+        return parse_expr(text, global_dict=self.names, transformations=(auto_number, rationalize))
 
     def set(self, node: ast.expr, at_least: int = SUM) -> str:
         latex, strength = self.piece(node)
@@ -65,6 +84,10 @@ class _Typesetter:
                 return rf"\frac{{{self.set(top)}}}{{{self.set(bottom)}}}", FRACTION
             case ast.BinOp(base, ast.Pow(), exponent):
                 return f"{self.set(base, ATOM)}^{{{self.set(exponent)}}}", POWER
+            case ast.BinOp(_, ast.BitXor()):
+                raise ValueError("a power is written with **, not ^")
+            case ast.Constant(float(decimal)):
+                return _as_sympy_sets_it(sympy.Float(decimal))
             case ast.Subscript(base, index):
                 indices = index.elts if isinstance(index, ast.Tuple) else [index]
                 if isinstance(self.value(base), sympy.IndexedBase):
@@ -72,7 +95,7 @@ class _Typesetter:
             case ast.Call(ast.Name(name), arguments, []):
                 if piece := self.call(self.value(name), arguments):
                     return piece
-        return _as_sympy_sets_it(self.value(node))
+        return _as_sympy_sets_it(exact(ast.unparse(node), self.value(node)))
 
     def product(self, left: ast.expr, right: ast.expr) -> Piece:
         if isinstance(left, ast.UnaryOp) and isinstance(left.op, ast.USub):

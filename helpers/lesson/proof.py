@@ -33,6 +33,8 @@ _TACTICS: list[Callable[[Expr], Expr]] = [
 def follows(claim: Eq, facts: Sequence[Eq | Ne]) -> bool:
     """Whether sympy can prove `claim`, wherever its own denominators are not zero."""
     equations = [fact for fact in facts if isinstance(fact, Eq)]
+    if any(_ties(fact, each) for fact in equations for each in claim.atoms(*_OPERATORS)):
+        return False
     unequal = [fact for fact in facts if isinstance(fact, Ne)]
     nonzero = [fact.lhs - fact.rhs for fact in unequal]
     nonzero += [power.base for power in claim.atoms(sympy.Pow) if power.exp.is_negative]
@@ -58,6 +60,14 @@ def follows(claim: Eq, facts: Sequence[Eq | Ne]) -> bool:
     return any(tactic(gap) == 0 for tactic in _TACTICS for gap in gaps[1:] or gaps)
 
 
+def _ties(fact: Eq, operator: Expr) -> bool:
+    """Whether a symbol that sympy holds constant may not be: y in dy/dx, given y = x**2."""
+    variable = sympy.flatten(operator.args[1:])[0]
+    others = fact.free_symbols & operator.args[0].free_symbols - {variable}
+    is_linked = bool(others) and variable in fact.free_symbols
+    return is_linked and not fact.has(*_UNKNOWNS) and not follows(fact, [])
+
+
 def _eliminate(zeros: list[Expr], sides: list[Expr], nonzero: list[Expr]) -> Expr:
     """The first of `zeros`, once each of the others has been used to remove one unknown."""
     unused = []
@@ -75,7 +85,7 @@ def _eliminate(zeros: list[Expr], sides: list[Expr], nonzero: list[Expr]) -> Exp
 
 
 def _is_multiple(gap: Expr, zero: Expr, nonzero: list[Expr]) -> bool:
-    if _expands_to_zero(zero):
+    if _expands_to_zero(zero) or _cannot_vanish(zero, nonzero):  # or the facts contradict
         return False
     top, bottom = sympy.cancel(gap / zero).as_numer_denom()
     return _cannot_vanish(bottom, nonzero) and _expands_to_zero(bottom * gap - top * zero)

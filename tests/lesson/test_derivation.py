@@ -95,7 +95,7 @@ def test_a_range_is_reported_as_checked_and_never_as_proved():
         "2*Sum(binomial(n, k)**2, (k, 0, n)) = 2*binomial(2*n, n)", "", squares
     )
     for steps in squares, doubled, Derivation(squares):
-        assert r"1 \le n \le 8" in steps._repr_latex_()
+        assert r"n \in \left\{1, 2, \ldots, 8\right\}" in steps._repr_latex_()
         assert "proved" not in steps._repr_latex_()
 
 
@@ -117,7 +117,7 @@ def test_bad_lines_and_facts_get_a_sentence():
         Derivation().step("= 1", "")
     with pytest.raises(TypeError, match="A fact must be"):
         Derivation().step("1 = 1", "", p + q == 1)
-    with pytest.raises(NameError, match="undeclared"):
+    with pytest.raises(ValueError, match="undeclared"):
         Derivation().step("undeclared = undeclared", "")
 
 
