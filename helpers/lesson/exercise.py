@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from inspect import cleandoc
 from typing import Any
 
+from helpers.games.arguments import shown
 from helpers.lesson.checking import check
 from helpers.lesson.judges.functions import Mean
 from helpers.lesson.judges.verdict import CLOSE, WRONG, Verdict
@@ -30,12 +31,21 @@ class Exercise:
         exact: bool = False,
         cases: Iterable[Any] | None = None,
     ) -> None:
-        self.question, self.answer, self.solution = cleandoc(question), answer, cleandoc(solution)
-        self.hints = [cleandoc(hint) for hint in ([hints] if isinstance(hints, str) else hints)]
-        pairs = mistakes.items() if isinstance(mistakes, Mapping) else mistakes
-        self.mistakes = [(mistake, cleandoc(feedback)) for mistake, feedback in pairs]
-        self.digits, self.exact = digits, exact
+        self.question, self.solution = _text("question", question), _text("solution", solution)
+        several = isinstance(hints, Iterable) and not isinstance(hints, str)
+        self.hints = [_text("Each hint", hint) for hint in (hints if several else [hints])]
+        try:
+            pairs = mistakes.items() if isinstance(mistakes, Mapping) else mistakes
+            self.mistakes = [(mistake, _text("", feedback)) for mistake, feedback in pairs]
+        except (TypeError, ValueError):
+            raise TypeError(
+                f"mistakes must pair each wrong answer with text, not {shown(mistakes)}."
+            ) from None
+        self.answer, self.digits, self.exact = answer, digits, exact
+        if not isinstance(cases, Iterable | None):
+            raise TypeError(f"cases must be a list, not {shown(cases)}.")
         self.cases = None if cases is None else list(cases)
+        self.check()  # so that the author, not a reader, meets any error in the options
 
     def check(self, given: Any = ...) -> Verdict:
         """Judge an answer. The result is true when it is right, and displays as feedback."""
@@ -61,3 +71,9 @@ class Exercise:
             if text
         ]
         return "\n\n".join([self.question, *folded])
+
+
+def _text(name: str, value: object) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"{name} must be text, not {shown(value)}.")
+    return cleandoc(value)

@@ -27,10 +27,10 @@ def test_a_notebook_shows_a_huge_fraction_by_itself(monkeypatch):
 
 def test_a_table_sets_each_kind_of_value():
     row = [1234, 8.67362e-19, Rational(4, 7), Symbol("p") ** 2, "a|b", True]
-    last = table("abcdef", [row], digits=3).markdown.splitlines()[-1]
+    last = table(list("abcdef"), [row], digits=3).markdown.splitlines()[-1]
     assert last == r"| 1,234 | $8.67 \times 10^{-19}$ | 4/7 | $p^{2}$ | a\|b | yes |"
     with pytest.raises(ValueError, match="2 entries"):
-        table("ab", [[1]])
+        table(["a", "b"], [[1]])
 
 
 def test_the_standard_error_of_a_known_sample():
@@ -42,7 +42,7 @@ def test_routes_that_agree_are_shown_with_the_error_bar():
     assert "| played | 0.5100 ± 0.0050 | off by 2.0 standard errors |" in shown.markdown
 
 
-@pytest.mark.parametrize("route", [0.0, 1.001e-19, np.zeros(100), np.arange(100) < 50, np.nan])
+@pytest.mark.parametrize("route", [0.0, 1.001e-19, np.zeros(100), np.arange(100) < 50, np.inf])
 def test_routes_that_disagree_raise(route):
     with pytest.raises(ValueError, match="disagree"):
         compare({"formula": 1e-19, "other": route})
