@@ -38,6 +38,7 @@ def collection_chances(ax: Axes, history: Sequence[Sequence[float]]) -> None:
 
 def card_costs(ax: Axes, waits: Sequence[float], last: int) -> None:
     """The mean wait for each new card, with the `last` few set against all the others."""
+    last = min(last, len(waits))
     cards, first = np.arange(1, len(waits) + 1), len(waits) - last
     for name, part, colour in [
         (f"first {first}", slice(first), MUTED),

@@ -7,8 +7,9 @@ import sympy
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
+from helpers.games.arguments import whole
 from helpers.games.chain import Chain
-from helpers.games.matrices import label
+from helpers.games.matrices import label, readable
 from helpers.lesson.plots.diagram import state_diagram
 from helpers.lesson.plots.style import EXACT, GUESS, MUTED, OTHER
 
@@ -17,7 +18,7 @@ def state_diagrams(ax: Axes, chains: Mapping[str, Chain], title: str, **options:
     """Chains one above another, each beside its caption. `options` are for `state_diagram`."""
     ax.set_axis_off()
     ax.set_title(title)
-    height = 1 / len(chains)
+    height = 1 / max(1, len(chains))
     for row, (caption, chain) in enumerate(chains.items(), start=1):
         bottom = 1 - row * height
         ax.text(0, bottom + height / 2, caption, va="center", transform=ax.transAxes)
@@ -26,12 +27,13 @@ def state_diagrams(ax: Axes, chains: Mapping[str, Chain], title: str, **options:
 
 def transition_blocks(ax: Axes, chain: Chain) -> None:
     """A small chain's transition matrix with the ends last, and its blocks Q and R shaded."""
+    whole("The chain's count of states", len(chain.states), 1, 20)  # more cannot be read
     live = [state for state in chain.states if state not in chain.ends]
     states = [*live, *chain.ends]
     for row, state in enumerate(states):
         moves = chain.step(state) or {state: sympy.S.One}
         for column, target in enumerate(states):
-            entry = sympy.latex(moves.get(target, 0), fold_short_frac=True)
+            entry = sympy.latex(readable(moves.get(target, sympy.S.Zero)), fold_short_frac=True)
             colour = EXACT if target in moves else MUTED
             ax.text(column, row, f"${entry}$", color=colour, size=14, ha="center", va="center")
     for name, left, width, colour in [

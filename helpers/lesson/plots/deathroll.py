@@ -18,7 +18,7 @@ def duel(ax: Axes, games: Sequence[Sequence[int]], rolls: int, you_start: bool) 
     losses = []
     for game in games:
         shown = game[: rolls + 1]
-        if shown[-1] == 1:
+        if 1 in shown[1:]:
             losses.append(yours[len(game) - 1])
         if (rolls := rolls - len(game) + 1) <= 0:
             break
@@ -30,7 +30,9 @@ def duel(ax: Axes, games: Sequence[Sequence[int]], rolls: int, you_start: bool) 
         ax.text(turn + 0.1, heights[turn] + 0.12, str(number), color=EXACT)
 
     news = f"{'You roll' if yours[last] else 'Your rival rolls'} {shown[-1]}"
-    if shown[-1] == 1:
+    if not last:
+        news = f"The maximum is {shown[0]}"
+    elif shown[-1] == 1:
         news += ": you lose" if yours[last] else ": you win"
     score = f"Games won: you {len(losses) - sum(losses)}, your rival {sum(losses)}"
     powers = np.arange(len(str(game[0])))
@@ -44,8 +46,8 @@ def error_bars(
     ax: Axes, places: ArrayLike, estimates: ArrayLike, label: str, colour: str = SIMULATED
 ) -> None:
     """Each (mean, standard error) pair as a dot, with a bar of two standard errors each way."""
-    means, errors = np.transpose(estimates)
-    size = np.clip(500 / len(means), 1, 4)  # a crowd of dots must not hide its bars
+    means, errors = np.reshape(estimates, (-1, 2)).T
+    size = np.clip(500 / max(1, len(means)), 1, 4)  # a crowd of dots must not hide its bars
     # One line with breaks in it draws far faster than thousands of separate bars.
     ends = np.column_stack([means - 2 * errors, means + 2 * errors, means * np.nan])
     ax.plot(np.repeat(places, 3), ends.ravel(), color=colour, linewidth=size / 2, alpha=0.5)

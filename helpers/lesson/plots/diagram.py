@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import sympy
 from matplotlib.axes import Axes
+from matplotlib.colors import is_color_like
 
 from helpers.games.arguments import shown, whole
 from helpers.games.chain import Chain
@@ -33,6 +34,11 @@ def state_diagram(
     """
     if not isinstance(chain, Chain):
         raise TypeError(f"chain must be a Chain, such as a game's .chain(), not {shown(chain)}.")
+    colours = {} if colours is None else colours
+    if not isinstance(colours, Mapping) or not all(map(is_color_like, colours.values())):
+        raise TypeError(f"colours must be a dictionary such as {{0: LOSE}}, not {shown(colours)}.")
+    if not callable(name):
+        raise TypeError(f"name must be a function of a state, not {shown(name)}.")
     denominator = whole("denominator", denominator, 1)
     ax.set_title(title)
     sketch = Sketch(ax)
@@ -69,7 +75,7 @@ def state_diagram(
         if cell in dots:
             sketch.dots(cell, centre, dots[cell])
         else:
-            colour = (colours or {}).get(state, EXACT)
+            colour = colours.get(state, EXACT)
             sketch.state(cell, centre, *texts(state), colour, is_end=not chain.step(state))
 
     moves = defaultdict(list)

@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.patches import FancyArrowPatch
 
+from helpers.games.arguments import whole
 from helpers.lesson.plots.style import EXACT, LOSE, MUTED, WIN
 
 
@@ -33,15 +34,18 @@ def gaps(ax: Axes, chances: Sequence[float], title: str) -> None:
     money, rises = np.arange(len(heights)), np.diff(heights)
     ax.bar(money[1:], heights[:-1], color=MUTED, alpha=0.25)
     bars = ax.bar(money[1:], rises, bottom=heights[:-1], color=WIN, label="gap from the bar before")
-    sizes = [f"{rise / rises[0]:.3g}" for rise in rises]
-    ax.bar_label(bars, [f"$+{'' if size == '1' else size}P_1$" for size in sizes], padding=3)
+    unit, name = (heights[1], "P_1") if heights[1] else (1, "")
+    sizes = [f"{rise / unit:.3g}{name}" for rise in rises]
+    ax.bar_label(bars, [f"$+{'P_1' if size == '1P_1' else size}$" for size in sizes], padding=3)
     ax.set(xticks=money, ylim=(0, 1.12), title=title)
     ax.set(xlabel="Rahul's money $i$", ylabel="Chance of winning $P_i$")
     ax.legend(loc="upper left")
 
 
-def telescope(ax: Axes, last: int, ratio: int) -> None:
+def telescope(ax: Axes, last: int, ratio: float) -> None:
     """The equations for gaps 1 to `last`, stacked, with the terms that cancel struck out."""
+    last = whole("last", last, 5)  # fewer would repeat a row
+    base = ratio if str(ratio).isdigit() else f"({ratio})"
 
     def write(y: float, terms: list[str], colours: Sequence[str] = (EXACT,) * 5) -> None:
         for x, term, colour in zip([0, 1.1, 2.2, 3.3, 4.9], terms, colours, strict=True):
@@ -52,7 +56,7 @@ def telescope(ax: Axes, last: int, ratio: int) -> None:
         if i is None:
             write(y, [r"\vdots", r"\ ", r"\vdots", r"\ ", r"\vdots"], [MUTED] * 5)
             continue
-        terms = [f"P_{{{i + 1}}}", "-", f"P_{{{i}}}", "=", f"{ratio}^{{{i}}}\\,P_1"]
+        terms = [f"P_{{{i + 1}}}", "-", f"P_{{{i}}}", "=", f"{base}^{{{i}}}\\,P_1"]
         write(
             y, terms, [WIN if i == last else MUTED, EXACT, WIN if i == 1 else MUTED, EXACT, EXACT]
         )
@@ -63,7 +67,7 @@ def telescope(ax: Axes, last: int, ratio: int) -> None:
     ax.plot([-0.5, 7.4], [5.65, 5.65], color=EXACT, linewidth=1)
     ends = [f"P_{{{last + 1}}}", "-", "P_1", "=", r"\ "]
     write(6.3, ends, [WIN, EXACT, WIN, EXACT, EXACT])
-    powers = rf"$({ratio}^1 + {ratio}^2 + \cdots + {ratio}^{{{last}}})\,P_1$"
+    powers = rf"$({base}^1 + {base}^2 + \cdots + {base}^{{{last}}})\,P_1$"
     ax.text(4.4, 6.3, powers, fontsize=15, va="center")
     ax.set(xlim=(-1.2, 8.6), ylim=(6.9, -0.6), title="Add them up, and only the two ends survive")
     ax.set_axis_off()
