@@ -16,6 +16,7 @@ dependencies:
   - numpy>=2.4,<2.6
   - scipy>=1.15,<2
   - sympy>=1.14,<1.15
+  - threadpoolctl>=3.5,<4
   - tqdm>=4.66,<5
   - nbval>=0.11,<0.12
   - pip

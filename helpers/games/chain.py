@@ -11,15 +11,16 @@ import numpy as np
 import sympy
 from scipy.sparse.csgraph import breadth_first_order, connected_components
 
-from .arguments import shown, whole
-from .elimination import PLAYER, STEPS, Rows
-from .exact import to_sympy
-from .length import Length
-from .matrices import StateMatrix
-from .playing import player
-from .simulation import Simulation, simulate
-from .solvers import solve_exactly, solve_floats, solve_wide_floats
-from .transitions import Step, Transitions, read_matrix
+from helpers.games.arguments import shown, whole
+from helpers.games.elimination import PLAYER, STEPS, Rows
+from helpers.games.exact import to_sympy
+from helpers.games.length import Length
+from helpers.games.matrices import StateMatrix
+from helpers.games.playing import player
+from helpers.games.simulation import Simulation, simulate
+from helpers.games.solvers import solve_exactly, solve_floats, solve_wide_floats
+from helpers.games.transitions import Step, Transitions, read_matrix
+from helpers.games.walk import Moves
 
 MOST_INVERTED = 500  # live states in a fundamental matrix
 
@@ -105,11 +106,10 @@ class Chain:
     def length(self) -> Length:
         """The distribution of the number of steps."""
         self._need_numbers()
-        live = np.flatnonzero(~self._table.is_end)
-        moves = self._table.matrix()[live]
-        start = None if self._table.is_end[self._first] else int(live.searchsorted(self._first))
+        table = self._table
+        moves = Moves(table.sources, table.targets, table.floats, table.is_end)
         ends = min(1.0, sum(self.absorption().values())) if self._may_never_end else 1.0
-        return Length.of_chain(moves[:, live], moves @ self._table.is_end, start, ends)
+        return Length.of_chain(moves, self._first, ends)
 
     def simulate(self, games: int, seed: Any = None) -> Simulation:
         """Play by the rules, and record each game's `.length` and its last state, `.end`."""

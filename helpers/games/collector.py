@@ -7,13 +7,13 @@ from typing import Any
 import gmpy2
 import numpy as np
 import sympy
-from scipy import sparse
 
-from .arguments import whole
-from .chain import Chain
-from .exact import harmonic, limit_digits, to_sympy
-from .length import Length
-from .simulation import Simulation, simulate
+from helpers.games.arguments import whole
+from helpers.games.chain import Chain
+from helpers.games.exact import harmonic, limit_digits, to_sympy
+from helpers.games.length import Length
+from helpers.games.simulation import Simulation, simulate
+from helpers.games.walk import Moves
 
 MOST_CARDS = 100_000
 MOST_IN_A_PACK = 100
@@ -63,11 +63,8 @@ class Collector:
         whole("cards - owned, for length(),", self.missing, 0, MOST_FOR_LENGTH)
         chances = self._new_cards()
         found, new = chances.nonzero()
-        chances, after = chances[found, new], found + new
-        live = after < self.missing
-        moves = sparse.coo_array((chances[live], (found[live], after[live])), (self.missing,) * 2)
-        exits = np.bincount(found[~live], chances[~live], self.missing)
-        return Length.of_chain(moves, exits, 0 if self.missing else None)
+        is_end = np.arange(self.missing + 1) == self.missing
+        return Length.of_chain(Moves(found, found + new, chances[found, new], is_end), 0)
 
     def simulate(self, games: int, seed: Any = None) -> Simulation:
         """Collect the set `games` times, for the array `.length`."""

@@ -7,56 +7,58 @@ from typing import Any
 
 import numpy as np
 
-from .arguments import probability, shown
-from .exact import ratio
-from .simulation import progress
-from .walk import Walk
+from helpers.games.arguments import probability, shown
+from helpers.games.exact import ratio
+from helpers.games.simulation import progress
+from helpers.games.walk import Moves, Walk
 
 TIE = 1e-12  # chances this close, relatively, differ only by round-off
+PMF, CDF, TAIL = range(3)  # the chances of exactly k steps, of at most k, and of more
 
 
 class Length:
     """How long a game lasts: `pmf(k)`, `cdf(k)` and `quantile(q)`.
 
-    Build it with `Length.of_chain` or `Length.of_table`. They supply `block(steps)`, which for a
-    range of `width` steps k returns three rows: the chances that the length is k, at most k and
-    more than k. The last two are summed apart, so that both tails keep their digits.
+    It is worked out a page of `width` lengths at a time. `page(first)` lists the chance of a length
+    below `first`, that of each length on the page, and that of any greater one.
     `longest()` is the greatest finite length that can happen (infinity if there is no greatest),
     and `ends` is the chance that the game ends at all.
     """
 
     def __init__(
         self,
-        block: Callable[[range], np.ndarray],
+        page: Callable[[int], np.ndarray],
+        width: int,
         longest: Callable[[], float],
         ends: float = 1.0,
-        width: int = 128,
     ) -> None:
-        @lru_cache(maxsize=1024)
-        def numbered_block(index: int) -> np.ndarray:
-            now, over, left = block(range(index * width, (index + 1) * width))
-            return np.array([now, np.where(over <= 0.5, over, 1 - left), left]).clip(0, 1)
+        @lru_cache(maxsize=256)
+        def numbered_page(number: int) -> np.ndarray:
+            chances = page(number * width)
+            # Each tail is summed from its own end, so that both keep their digits.
+            below, above = chances.cumsum()[1:-1], chances[::-1].cumsum()[-3::-1]
+            return np.minimum([chances[1:-1], np.where(below <= 0.5, below, 1 - above), above], 1)
 
-        self._block, self._longest, self._ends, self._width = numbered_block, longest, ends, width
+        self._page, self._width, self._longest, self._ends = numbered_page, width, longest, ends
 
     @classmethod
-    def of_chain(cls, moves: Any, exits: Any, start: int | None, ends: float = 1.0) -> "Length":
-        """The length of a chain, from floats.
-
-        `moves[i, j]` (a scipy sparse or a numpy matrix) is the chance of a step from live state i
-        to live state j, and `exits[i]` the chance that a step from i ends the game. `start` is a
-        live state's index, or None if the game is over before it begins. Live states from which
-        the game cannot end may be included: then `ends` must be the chance that it does end.
-        """
-        walk = Walk(moves, np.asarray(exits, float), start)
-        return cls(walk.block, walk.longest, ends, walk.width)
+    def of_chain(cls, moves: Moves, start: int, ends: float = 1.0) -> "Length":
+        """The length of the game that makes these moves from state number `start`."""
+        walk = Walk(moves, start)
+        return cls(walk.page, walk.width, walk.longest, ends)
 
     @classmethod
     def of_table(cls, chances: np.ndarray, longest: float) -> "Length":
         """The length of a game that takes k steps with `chances[k]`, and too rarely any longer."""
-        now = np.append(chances, 0)
-        table = np.array([now, now.cumsum(), np.append(chances[::-1].cumsum()[-2::-1], [0, 0])])
-        return cls(lambda steps: table[:, [min(k, len(chances)) for k in steps]], lambda: longest)
+        width = 1024
+        padded = np.pad(chances, (1, width + 1))  # so padded[k + 1] is the chance of k
+        below, above = padded.cumsum(), padded[::-1].cumsum()[::-1]
+
+        def page(first: int) -> np.ndarray:
+            k = min(first, len(chances))
+            return np.r_[below[k], padded[k + 1 : k + 1 + width], above[k + 1 + width]]
+
+        return cls(page, width, lambda: longest)
 
     def __repr__(self) -> str:
         return "<Length: .pmf(k), .cdf(k), .quantile(q)>"
@@ -64,11 +66,11 @@ class Length:
     def pmf(self, k: Any) -> Any:
         """The chance that the game takes exactly k steps. k is a number or an array."""
         steps = _steps(k)
-        return self._look_up(0, np.where(steps == np.floor(steps), steps, -1), 1 - self._ends)
+        return self._look_up(PMF, np.where(steps == np.floor(steps), steps, -1), 1 - self._ends)
 
     def cdf(self, k: Any) -> Any:
         """The chance that the game is over within k steps. k is a number or an array."""
-        return self._look_up(1, np.floor(_steps(k)), self._ends)
+        return self._look_up(CDF, np.floor(_steps(k)), self._ends)
 
     def quantile(self, q: Any) -> Any:
         """The least k with cdf(k) >= q, or infinity if there is none."""
@@ -83,28 +85,30 @@ class Length:
         if level == 1 if self._ends == 1 else below >= self._ends * (1 - TIE):
             return self._longest() if below <= self._ends * (1 + TIE) else math.inf
 
-        def reached(k: int) -> bool:
-            _, over, left = self._block(k // self._width)[:, k % self._width]
+        def reached(number: int) -> np.ndarray:
+            page = self._page(number)
             if below <= 0.5:
-                return over >= below * (1 - TIE)
-            return left <= above * (1 + TIE) or below <= over < 1
+                return page[CDF] >= below * (1 - TIE)
+            return (page[TAIL] <= above * (1 + TIE)) | ((below <= page[CDF]) & (page[CDF] < 1))
 
-        low, high = -1, self._width - 1
-        while not reached(high):
+        low, high = -1, 0
+        while not reached(high)[-1]:
             low, high = high, 2 * high + 1
         while high - low > 1:
             middle = (low + high) // 2
-            low, high = (low, middle) if reached(middle) else (middle, high)
-        return high
+            low, high = (low, middle) if reached(middle)[-1] else (middle, high)
+        return high * self._width + int(reached(high).argmax())
 
     def _look_up(self, row: int, steps: np.ndarray, at_infinity: float) -> Any:
         chances = np.where(steps == math.inf, at_infinity, 0.0)
         wanted = (steps >= 0) & (steps < math.inf)
         if wanted.any():
-            blocks, which = np.unique(steps[wanted] // self._width, return_inverse=True)
-            indices = progress(blocks.tolist(), "Following the game", len(blocks) > 100)
-            table = np.array([self._block(int(index))[row] for index in indices])
-            chances[wanted] = table[which, (steps[wanted] % self._width).astype(int)]
+            numbers, places = np.divmod(steps[wanted], self._width)
+            order, found = numbers.argsort(kind="stable"), np.empty(len(numbers))
+            by_page = np.split(order, np.diff(numbers[order]).nonzero()[0] + 1)
+            for some in progress(by_page, "Following the game", len(by_page) > 100):
+                found[some] = self._page(int(numbers[some[0]]))[row, places[some].astype(int)]
+            chances[wanted] = found
         return chances if chances.ndim else float(chances)
 
 

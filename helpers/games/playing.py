@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from .simulation import MOST_STEPS_A_GAME
-from .transitions import Transitions
+from helpers.games.simulation import MOST_STEPS_A_GAME
+from helpers.games.transitions import Transitions
 
 LONGEST_GAME = 20 * MOST_STEPS_A_GAME
 

@@ -9,14 +9,14 @@ from typing import Any
 import gmpy2
 import numpy as np
 import sympy
-from scipy import sparse
 
-from .arguments import probability, whole
-from .chain import Chain
-from .coin import race
-from .exact import limit_digits, ratio, to_sympy
-from .length import Length
-from .simulation import Simulation, simulate
+from helpers.games.arguments import probability, whole
+from helpers.games.chain import Chain
+from helpers.games.coin import race
+from helpers.games.exact import limit_digits, ratio, to_sympy
+from helpers.games.length import Length
+from helpers.games.simulation import Simulation, simulate
+from helpers.games.walk import Moves
 
 
 @dataclass(frozen=True)
@@ -57,12 +57,11 @@ class Ruin:
         """The distribution of the number of tosses."""
         most = 100_000 if self.total * self.mean_length() < 1e9 else 2000  # less in long games
         whole("money + opponent_money, for length(),", self.total, 1, most)
-        up, down = float(ratio(self.p)), float(1 - ratio(self.p))
-        moves = sparse.diags_array([down, up], offsets=[-1, 1], shape=(self.total + 1,) * 2).tocsr()
-        live = np.arange(1, self.total)
-        exits = down * (live == 1) + up * (live == self.total - 1)
-        start = self.money - 1 if 0 < self.money < self.total else None
-        return Length.of_chain(moves[1:-1, 1:-1], exits, start)
+        p, money = ratio(self.p), np.arange(self.total + 1)
+        live, is_end = money[1:-1], money % self.total == 0
+        chances = np.repeat([float(p), float(1 - p)], len(live))
+        moves = Moves(np.append(live, live), np.append(live + 1, live - 1), chances, is_end)
+        return Length.of_chain(moves, self.money)
 
     def simulate(self, games: int, seed: Any = None) -> Simulation:
         """Play `games` games, for the arrays `.length` and `.won`."""

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 from tqdm import tqdm
 
-from .arguments import shown, whole
+from helpers.games.arguments import shown, whole
 
 MOST_GAMES = 10**8
 MOST_STEPS_A_GAME = 10**7  # on average

@@ -10,8 +10,8 @@ import sympy
 from scipy import sparse
 from sympy.polys.fields import sfield
 
-from .elimination import PLAYER, STEPS, Rows, eliminate, exits, suits_numpy
-from .exact import MOST_TERMS, to_sympy
+from helpers.games.elimination import PLAYER, STEPS, Rows, eliminate, exits, suits_numpy
+from helpers.games.exact import MOST_TERMS, to_sympy
 
 MOST_FACTORED = 50  # terms: in a longer polynomial only repeated factors are found
 

@@ -13,7 +13,7 @@ import sympy
 from gmpy2 import mpq
 from scipy import sparse
 
-from .arguments import probability, shown, typed_fraction
+from helpers.games.arguments import probability, shown, typed_fraction
 
 MOST_STATES = 250_000
 MOST_WITH_SYMBOLS = 5000

@@ -5,8 +5,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from helpers import Collector, Deathroll, Points, Ruin
-from helpers.games.length import Length
+from helpers import Chain, Collector, Deathroll, Points, Ruin
 from tests.games.strategies import ten_digits
 
 
@@ -31,14 +30,15 @@ def test_quantile_too_small_for_a_float_is_refused():
 
 
 def test_a_wait_far_past_what_steps_could_reach():
-    length = Length.of_chain(np.array([[0, 1], [1, 0]]), [1e-30, 1e-30], 0)
+    length = Chain.from_matrix([[0, 1.0, 1e-30], [1.0, 0, 1e-30], [0, 0, 1]]).length()
     assert length.cdf(1e30) == ten_digits(1 - math.exp(-1))
     assert length.quantile(0.5) == ten_digits(math.log(2) * 1e30)
 
 
 def test_a_game_that_may_never_end():
-    at_once = Length.of_chain(np.array([[0, 0.5], [0, 1]]), [0.5, 0], 0, ends=0.5)
-    slowly = Length.of_chain(np.array([[0.5, 0.25], [0, 1]]), [0.25, 0], 0, ends=0.5)
+    after = {"end": {}, "trap": {"trap": 1}}
+    at_once = Chain(0, {0: {"end": 0.5, "trap": 0.5}, **after}.get).length()
+    slowly = Chain(0, {0: {0: 0.5, "end": 0.25, "trap": 0.25}, **after}.get).length()
     assert at_once.quantile([0.5, 0.51, 1]).tolist() == [1, math.inf, math.inf]
     assert slowly.quantile([0.375, 0.5]).tolist() == [2, math.inf]
     assert slowly.cdf(math.inf) == slowly.cdf(10**9) == 0.5
@@ -47,9 +47,9 @@ def test_a_game_that_may_never_end():
 @pytest.mark.parametrize("states", [100, 600, 20_000])
 def test_dense_and_sparse_walks_in_any_order(states):
     """A row of states, each left with chance 1/2, is the race for that many heads."""
-    moves = sparse.diags_array([0.5, 0.5], offsets=[0, 1], shape=(states, states))
-    length = Length.of_chain(moves, np.eye(1, states, states - 1)[0] / 2, states - 100)
-    for k in (900, 100, 333, 200):
+    moves = sparse.diags_array([np.r_[[0.5] * states, 1], [0.5] * states], offsets=[0, 1])
+    length = Chain.from_matrix(moves, states - 100).length()
+    for k in (1100, 100, 333, 1024, 1023, 200):
         assert length.pmf(k) == ten_digits(math.comb(k - 1, 99) / 2**k)
 
 
@@ -63,3 +63,11 @@ def test_stored_matrices_are_freed_with_the_distribution():
     alive = weakref.ref(length)
     del length
     assert alive() is None
+
+
+@pytest.mark.parametrize("game", [Points(900, 700, 0.55), Ruin(30, 20, 0.51)], ids=str)
+def test_the_pages_of_a_distribution_join_up(game):
+    length, steps = game.length(), np.arange(30_000)
+    assert length.cdf(steps) == pytest.approx(length.pmf(steps).cumsum(), rel=1e-10, abs=0)
+    assert length.pmf(steps) @ steps == ten_digits(game.mean_length())
+    assert length.cdf(steps[::-1]).tolist() == length.cdf(steps).tolist()[::-1]
