@@ -1,24 +1,25 @@
 """A figure that follows its sliders."""
 
 import html
+from base64 import b64encode
 from collections.abc import Callable
 from typing import Any
 
 import ipywidgets as widgets
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from traitlets import Unicode
 
 from helpers.lesson.plots import picture
+from helpers.lesson.plots.lettering import Canvas
 
 
 class LiveFigure:
     """One figure, kept alive. While its axes stay the same, only the data is painted again."""
 
     def __init__(self, size: tuple[float, float]) -> None:
-        self.canvas = FigureCanvasAgg(Figure(size, picture.PIXELS_PER_INCH))
+        self.canvas = Canvas(Figure(size, picture.PIXELS_PER_INCH))
         self.ax: Axes
         self._frame: object = None  # what the cached background shows
         self._background: Any = None
@@ -97,7 +98,7 @@ class Explorer:
         self.figure = LiveFigure(size)
         # Without a width of its own, an image in a box stretches and blurs.
         fitted = {"width": f"{size[0] * picture.PIXELS_PER_INCH:.0f}px", "max_width": "100%"}
-        self.image = TitledImage(value=self._paint(), format="jpeg", tooltip=alt, layout=fitted)
+        self.image = TitledImage(value=self._paint(), format="url", tooltip=alt, layout=fitted)
         self.error = widgets.HTML(layout={"display": "none"})
         self.widget = widgets.VBox([*controls.values(), self.error, self.image])
         self.widget.add_class("first-step-explorer")
@@ -110,7 +111,8 @@ class Explorer:
 
     def _paint(self) -> bytes:
         values = self.values
-        return self.figure.paint(lambda ax: self.draw(ax, **values))
+        jpeg = self.figure.paint(lambda ax: self.draw(ax, **values))
+        return b"data:image/jpeg;base64," + b64encode(jpeg)  # loads sooner than the bare bytes
 
     def _follow(self, _change: object) -> None:
         # Painting before we return is what drops stale events: while a control waits for the

@@ -32,7 +32,10 @@ def python(code):
 
 
 def restart_and_run(cells):
-    client = NotebookClient(new_notebook(cells=cells), shutdown_kernel="immediate")
+    quiet = ["--log-level=ERROR"]
+    client = NotebookClient(
+        new_notebook(cells=cells), shutdown_kernel="immediate", extra_arguments=quiet
+    )
     client.execute()  # raises if any cell does
     return client.nb.cells
 

@@ -56,20 +56,27 @@ def wait_for_picture(page, quiet=250):
     return page.evaluate("times.picture - times.key") / 1000
 
 
+def turn_at_end(handle, keys):
+    end = "aria-valuemax" if keys[0] == "ArrowRight" else "aria-valuemin"
+    if handle.get_attribute("aria-valuenow") == handle.get_attribute(end):
+        keys.reverse()
+
+
 def timings(page, box):
     """The median delay after one press, on the slowest slider; and the delay after a fast drag."""
     box.scroll_into_view_if_needed()
     box.evaluate(WATCH)
     medians = []
     for handle in box.get_by_role("slider").all():
-        at_top = handle.get_attribute("aria-valuenow") == handle.get_attribute("aria-valuemax")
-        keys = ["ArrowLeft", "ArrowRight"] if at_top else ["ArrowRight", "ArrowLeft"]
         handle.focus()
-        delays = []
-        for key in keys * (PRESSES // 2):
-            page.keyboard.press(key)
+        keys, delays = ["ArrowRight", "ArrowLeft"], []
+        for _ in range(PRESSES):
+            # On to new values for as long as there are any, so that no cache has seen them.
+            turn_at_end(handle, keys)
+            page.keyboard.press(keys[0])
             delays.append(wait_for_picture(page))
         medians.append(median(delays))
+    turn_at_end(handle, keys)
     for key in [*keys * (DRAG // 2), keys[0]]:
         page.keyboard.press(key)
     page.wait_for_timeout(1500)

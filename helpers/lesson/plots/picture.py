@@ -15,6 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from PIL import Image
 
+from helpers.lesson.plots.lettering import Canvas
 from helpers.lesson.plots.style import STYLE
 
 Draw = Callable[..., object]
@@ -86,5 +87,5 @@ def show(
 ) -> Picture:
     """The picture that `draw(ax, *args, **kwargs)` makes. `alt` says in words what it shows."""
     with styled():
-        canvas = FigureCanvasAgg(Figure(size, STILL_DPI))
+        canvas = Canvas(Figure(size, STILL_DPI))
         return still(canvas, laid_out(canvas, lambda ax: draw(ax, *args, **kwargs)), alt)

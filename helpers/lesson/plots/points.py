@@ -1,19 +1,18 @@
 """Figures for the problem of points, where Rahul needs m more wins and Rama needs n."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from statistics import NormalDist
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import LinearSegmentedColormap, to_rgba
+from matplotlib.font_manager import FontProperties
 from matplotlib.path import Path
-from matplotlib.textpath import TextPath
 from matplotlib.ticker import MaxNLocator
-from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike
 
+from helpers.lesson.plots.lettering import outline
 from helpers.lesson.plots.style import EXACT, GUESS, LOSE, MUTED, OTHER, WIN
 
 _SHADES = LinearSegmentedColormap.from_list("chance", [LOSE, "white", WIN]).with_extremes(bad="0.9")
@@ -24,34 +23,29 @@ def _label_needs(ax: Axes) -> None:
     ax.set(xlabel="Wins that Rama still needs, $n$", ylabel="Wins that Rahul still needs, $m$")
 
 
-@lru_cache(maxsize=2000)
-def _outline(text: str) -> Path:
-    path = TextPath((0, 0), text, size=12)
-    middle = path.vertices[:, 0].max() / 2
-    return path.transformed(Affine2D().translate(-middle, -4.4))
-
-
 def _write(ax: Axes, x: ArrayLike, y: ArrayLike, texts: Sequence[str], colours: list[str]) -> None:
     """Many short texts as one artist, which paints far sooner than one artist each."""
     marks = ax.scatter(x, y, s=1, c=colours, linewidths=0, zorder=3, snap=False)
-    marks.set_paths([_outline(text) for text in texts])
+    font = FontProperties(size=12)
+    outlines = (outline(text, font) for text in texts)
+    marks.set_paths([Path(o.vertices - np.array([o.width / 2, 4.4]), o.codes) for o in outlines])
 
 
 def race_paths(ax: Axes, paths: Sequence[Sequence[tuple[int, int]]]) -> None:
     """Each game's needs (m, n), coloured by who won. Any tosses after the finish are grey."""
     games = [np.array(path)[:, ::-1] for path in paths]
-    ends = [int((game == 0).any(axis=1).argmax()) for game in games]
+    ends = [int(np.append((game == 0).any(axis=1)[:-1], True).argmax()) for game in games]
     real = [game[: end + 1] for game, end in zip(games, ends, strict=True)]
     extra = [game[end:] for game, end in zip(games, ends, strict=True)]
-    colours = [WIN if game[-1, 1] == 0 else LOSE for game in real]
+    colours = [WIN if m == 0 else LOSE if n == 0 else MUTED for n, m in (game[-1] for game in real)]
     ax.add_collection(LineCollection(real, colors=colours, linewidths=1, alpha=0.8))
     ax.add_collection(LineCollection(extra, colors=MUTED, linewidths=1))
     m, n = paths[0][0]
     ax.plot([0, n], [0, 0], color=WIN, linewidth=3, label="Rahul has won")
     ax.plot([0, 0], [0, m], color=LOSE, linewidth=3, label="Rama has won")
     ax.plot(n, m, "o", color=EXACT, markersize=8)
-    won = colours.count(WIN)
-    ax.set_title(f"{len(paths)} games: Rahul wins {won} and loses {len(paths) - won}")
+    won, lost = colours.count(WIN), colours.count(LOSE)
+    ax.set_title(f"{len(paths)} games: Rahul wins {won} and loses {lost}")
     ax.legend(loc="lower right", bbox_to_anchor=(1, 0.06))
     _label_needs(ax)
 
