@@ -44,14 +44,19 @@ def typed_fraction(x: float) -> Fraction:
     return simple if float(simple) == x else Fraction(repr(float(x)))
 
 
+def as_typed(formula: sympy.Expr) -> sympy.Expr:
+    """The formula with each float as the fraction that was meant, unless no float could hold it."""
+    floats = (x for x in formula.atoms(sympy.Float) if not x or 1e-300 < abs(x) < 1e300)
+    return formula.xreplace({x: sympy.Rational(typed_fraction(float(x))) for x in floats})
+
+
 def probability(name: str, value: Any) -> sympy.Expr:
     """`value` as an exact sympy number from 0 to 1, or as a formula in symbols."""
     error: type[Exception] = ValueError
     try:
         if isinstance(value, sympy.Expr) and not (value.is_Rational or value.is_Float):
             if _could_be_probability(value):
-                floats = value.atoms(sympy.Float)
-                return value.xreplace({x: sympy.Rational(_fraction(x)) for x in floats})
+                return as_typed(value)
         elif 0 <= (number := _fraction(value)).numerator <= number.denominator:
             return sympy.Rational(number.numerator, number.denominator)
     except TypeError:

@@ -10,12 +10,14 @@ column is a tally, such as the steps taken, which is passed on just as the chanc
 """
 
 from collections.abc import Callable
+from itertools import chain
 from statistics import median_low
 from typing import Any
 
 import numpy as np
 
 Rows = dict[int, dict[int, Any]]
+Effort = Callable[[Any], float]
 
 PLAYER = STEPS = -1  # the usual player's row, and the usual tally's column
 MOST_WORK = 50_000_000  # in multiplications of floats: about ten seconds
@@ -40,66 +42,80 @@ def exits(block: np.ndarray) -> np.ndarray:
     return np.vstack([first[:, size - half :] + first[:, : size - half] @ second, second])
 
 
-def eliminate(rows: Rows, effort: Callable[[Any], float] | None = None) -> None:
+def eliminate(rows: Rows, effort: Effort | None = None) -> None:
     """Remove the states from `rows` until only the players are left, each spread over the ends.
 
     Every state must have a way to an end. `effort(number)` is the work of multiplying such a
     number. Without it the numbers are floats, and removal stops once the rest suits numpy.
     """
-    entrances: dict[int, set[int]] = {state: set() for state in rows if state >= 0}
-    for source, row in rows.items():
-        for target in row:
-            if target in entrances and target != source:
-                entrances[target].add(source)
-    outside = len(set().union(*rows.values()) - entrances.keys())
-
-    def cost(state: int) -> int:
-        return (len(entrances[state]) - (PLAYER in entrances[state])) * len(rows[state])
-
-    work, pace = 0.0, 0.0
-    while size := len(entrances):
+    remover, work_a_state = _Remover(rows, effort), 0.0
+    outside = len(set().union(*rows.values()) - remover.entrances.keys())
+    while size := len(remover.entrances):
         if not effort and suits_numpy(size, size + outside, sum(map(len, rows.values()))):
             return
-        left = size if effort else max(0, size - MOST_DENSE)
-        _afford(work + left * pace)  # refuse early what is not going to fit
-        before, work = work, work + size
-        # Each round takes cheap states that are not neighbours: rows and fractions stay short.
-        costs = {state: cost(state) for state in entrances}
+        to_remove = size if effort else max(0, size - MOST_DENSE)
+        _afford(remover.work + to_remove * work_a_state)  # refuse early what is not going to fit
+        before = remover.work = remover.work + size  # choosing the states is work too
+        remover.remove_cheap_states()
+        work_a_state = (remover.work - before) / (size - len(remover.entrances))
+
+
+class _Remover:
+    """Keeps track of the moves into each state, and of the work done."""
+
+    def __init__(self, rows: Rows, effort: Effort | None) -> None:
+        self.rows, self.effort, self.work = rows, effort, 0.0
+        self.entrances: dict[int, set[int]] = {state: set() for state in rows if state >= 0}
+        for source, row in rows.items():
+            for target in row:
+                if target in self.entrances and target != source:
+                    self.entrances[target].add(source)
+
+    def cost(self, state: int) -> int:
+        """How many moves it takes to bypass the state."""
+        sources = self.entrances[state]
+        return (len(sources) - (PLAYER in sources)) * len(self.rows[state])
+
+    def remove_cheap_states(self) -> None:
+        """One round. It passes over the neighbours of what it removes, so that rows stay short."""
+        costs = {state: self.cost(state) for state in self.entrances}
         typical = median_low(costs.values())
-        touched: set[int] = set()
+        neighbours: set[int] = set()
         for first in sorted((s for s in costs if costs[s] <= typical), key=costs.__getitem__):
-            ready = [] if first in touched else [first]
-            # But it follows on where that is free, and in floats where it is cheap. So one
-            # sweep takes a game without cycles, or a whole band.
-            cheap = 0 if effort or costs[first] == 0 else typical * 2 // 3
+            ready = [] if first in neighbours else [first]
+            # But it follows on where that is free, and in floats where it is cheap. So one round
+            # takes a game without cycles, or a whole band.
+            cheap = 0 if self.effort or costs[first] == 0 else typical * 2 // 3
             while ready:
-                if (state := ready.pop()) not in rows:
-                    continue
-                row, sources = rows[state], entrances[state]
-                arriving = (rows[source][state] for source in sources)
-                weight = max(map(effort, [*row.values(), *arriving])) if effort else 1
-                _afford(work := work + len(sources) * len(row) * weight)
-                _remove(state, rows, entrances)
-                touched.update(sources, row)
-                ready += [near for near in row if near in entrances and cost(near) <= cheap]
-        pace = (work - before - size) / (size - len(entrances))
+                if (state := ready.pop()) in self.rows:
+                    sources, targets = self.remove(state)
+                    neighbours.update(sources, targets)
+                    ready += [near for near in targets if self.cost(near) <= cheap]
 
+    def remove(self, state: int) -> tuple[set[int], list[int]]:
+        """Send every move into the state straight on. Returns the states before and after it."""
+        rows, entrances = self.rows, self.entrances
+        row, sources = rows.pop(state), entrances.pop(state)
+        numbers = chain(row.values(), (rows[source][state] for source in sources))
+        self.work += (
+            len(sources) * len(row) * (max(map(self.effort, numbers)) if self.effort else 1)
+        )
+        _afford(self.work)
 
-def _remove(state: int, rows: Rows, entrances: dict[int, set[int]]) -> None:
-    row, sources = rows.pop(state), entrances.pop(state)
-    row.pop(state, None)
-    leaving = sum(chance for target, chance in row.items() if target >= 0)
-    onward = [(target, chance / leaving) for target, chance in row.items()]
-    for source in sources:
-        moves = rows[source]
-        arriving = moves.pop(state)
-        for target, chance in onward:
-            share = arriving * chance
-            moves[target] = moves[target] + share if target in moves else share
-    for target in row:
-        if into := entrances.get(target):
-            into |= sources
-            into -= {state, target}
+        row.pop(state, None)
+        leaving = sum(chance for target, chance in row.items() if target >= 0)
+        onward = [(target, chance / leaving) for target, chance in row.items()]
+        for source in sources:
+            moves = rows[source]
+            arriving = moves.pop(state)
+            for target, chance in onward:
+                share = arriving * chance
+                moves[target] = moves[target] + share if target in moves else share
+        targets = [target for target in row if target in entrances]
+        for target in targets:
+            entrances[target] |= sources
+            entrances[target] -= {state, target}
+        return sources, targets
 
 
 def _afford(work: float) -> None:

@@ -22,38 +22,43 @@ def solve_floats(
     """The chance of each stop and the mean STEPS, or None if floats ran out of range."""
     if stops[start]:
         return {start: 1.0}
-    moving, stopped = np.flatnonzero(~stops).tolist(), np.flatnonzero(stops).tolist()
-    outside = [*stopped, STEPS]
+    moving, outside = np.flatnonzero(~stops).tolist(), [*np.flatnonzero(stops).tolist(), STEPS]
     if suits_numpy(len(moving), len(stops), matrix.nnz):
-        player = {start: 1.0}
-        block = matrix[moving][:, moving + stopped].toarray()
+        block = matrix[moving][:, moving + outside[:-1]].toarray()
         block = np.column_stack([block, np.ones(len(moving))])
+        player = np.equal(moving + outside, start)
     else:
-        targets, chances, bounds = matrix.indices.data, matrix.data.data, matrix.indptr.data
-        rows: Rows = {
-            i: {targets[k]: chances[k] for k in range(bounds[i], bounds[i + 1])} | {STEPS: 1.0}
-            for i in moving
-        }
-        rows[PLAYER] = player = {start: 1.0}
         try:
-            eliminate(rows)
+            block, player = _thinned(matrix, moving, outside, start)
         except ZeroDivisionError:
             return None
-        moving = [i for i in rows if i != PLAYER]
-        place = {j: column for column, j in enumerate(moving + outside)}
-        block = np.zeros((len(moving), len(place)))
-        for line, i in zip(block, moving, strict=True):
-            line[[place[j] for j in rows[i]]] = list(rows[i].values())
-
-    outcome = np.array([player.get(j, 0.0) for j in outside])
+    inside, outcome = player[: len(block)], player[len(block) :].astype(float)
     with np.errstate(all="ignore"):
-        if moving:
-            outcome += np.array([player.get(i, 0.0) for i in moving]) @ exits(block)
+        if len(block):
+            outcome += inside @ exits(block)
     # A chance that underflows is off by 1e-323 at most, but that may happen at every step.
     if np.isfinite(outcome).all() and outcome[-1] * 1e-308 <= max(outcome.min(), 1e-300):
         outcome[outcome < 1e-307] = 0  # all that is left down there is round-off
         return dict(zip(outside, outcome.tolist(), strict=True))
     return None
+
+
+def _thinned(
+    matrix: sparse.csr_array, moving: list[int], outside: list[int], start: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Remove states until the rest suit numpy. Returns their block, and the player's row."""
+    targets, chances, bounds = matrix.indices.data, matrix.data.data, matrix.indptr.data
+    rows: Rows = {
+        i: {targets[k]: chances[k] for k in range(bounds[i], bounds[i + 1])} | {STEPS: 1.0}
+        for i in moving
+    }
+    rows[PLAYER] = {start: 1.0}
+    eliminate(rows)
+    place = {j: column for column, j in enumerate([*rows][:-1] + outside)}
+    block = np.zeros((len(rows), len(place)))
+    for line, row in zip(block, rows.values(), strict=True):
+        line[[place[j] for j in row]] = list(row.values())
+    return block[:-1], block[-1]
 
 
 def solve_wide_floats(rows: Rows) -> dict[int, float]:

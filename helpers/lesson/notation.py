@@ -15,7 +15,7 @@ from numpy import generic, ufunc
 from sympy.core.function import UndefinedFunction
 from sympy.parsing.sympy_parser import auto_number, parse_expr, rationalize
 
-from helpers.games.arguments import shown, typed_fraction
+from helpers.games.arguments import as_typed, shown
 
 # How tightly a piece of LaTeX holds together, which decides where brackets go.
 SUM, BIG_OPERATOR, PRODUCT, FRACTION, POWER, ATOM = range(6)
@@ -40,9 +40,7 @@ def exact(name: str, value: Any) -> sympy.Expr:
     formula = sympy.sympify(value) if isinstance(value, Number | sympy.Expr) else None
     if not isinstance(formula, sympy.Expr) or formula.has(sympy.nan, sympy.zoo):
         raise ValueError(f"{name} must be a number or a formula with a value, not {shown(value)}.")
-    floats = formula.atoms(sympy.Float)
-    typed = {x: typed_fraction(float(x)) if 1e-300 < abs(x) < 1e300 else x for x in floats}
-    return formula.xreplace({x: sympy.Rational(fraction) for x, fraction in typed.items()})
+    return as_typed(formula).replace(lambda part: part.is_Float, sympy.Rational)
 
 
 def read(text: str, names: Names) -> tuple[sympy.Expr, str]:

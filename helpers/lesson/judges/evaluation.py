@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import sympy as sp
 
-from helpers.games.arguments import typed_fraction
+from helpers.games.arguments import as_typed
 
 PRECISION = 80  # digits kept of whatever is not a fraction
 MOST_TERMS = 10_000  # of a sum or a product; also the largest factorial taken exactly
@@ -30,10 +30,8 @@ def value_at(formula: sp.Basic, point: Point) -> sp.Basic:
 def _outermost_step(formula: sp.Basic, point: Point) -> sp.Basic:
     if formula.is_Symbol:
         return point[formula.name]
-    if formula.is_Float and 1e-300 < abs(formula) < 1e300:
-        return sp.Rational(typed_fraction(float(formula)))
     if formula.is_Atom:
-        return formula
+        return as_typed(formula)
     if isinstance(formula, sp.Piecewise):
         pieces = (piece for piece, condition in formula.args if value_at(condition, point))
         return value_at(next(pieces, sp.nan), point)
