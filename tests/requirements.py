@@ -2,8 +2,12 @@
 
 import os
 import shutil
+import sysconfig
 
 import pytest
+
+IN_CI = os.environ.get("CI") == "true"
+FIRST_STEP = [shutil.which("first-step", path=sysconfig.get_path("scripts"))]
 
 
 def program(*names):
@@ -11,5 +15,5 @@ def program(*names):
     for name in names:
         if path := shutil.which(name):
             return path
-    stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+    stop = pytest.fail if IN_CI else pytest.skip
     stop(f"this test needs {names[0]} on PATH")

@@ -1,14 +1,23 @@
-"""Copy a finished build into a folder that may hold other people's files."""
+"""Writing that loses nothing: one file, or a build into a folder that may hold other files."""
 
 import hashlib
 import json
 import os
 import shutil
+import uuid
 from pathlib import Path
 
 import click
 
 RECORD = ".first-step-files.json"
+
+
+def write(path: Path, text: str) -> None:
+    """Write all of the text or, if killed, none of it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{uuid.uuid4().hex}")
+    draft.write_bytes(text.encode(errors="replace"))
+    draft.replace(path)
 
 
 def fingerprint(file: Path) -> str | None:
@@ -35,4 +44,4 @@ def publish(build: Path, out: Path) -> None:
     for name in built:
         (out / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(build / name, out / name)
-    record.write_text(json.dumps(before | built, indent=1, sort_keys=True))
+    write(record, json.dumps(before | built, indent=1, sort_keys=True))

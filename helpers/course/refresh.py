@@ -12,6 +12,7 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from nbformat import NotebookNode
 
 from helpers.course.notebook import read_notebook, strip_widgets
+from helpers.course.publish import write
 
 CELL_SECONDS = 600
 KERNELSPEC = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
@@ -25,12 +26,10 @@ def refresh(path: Path) -> bool:
     except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
         raise click.ClickException(f"{path.name} failed and is left as it was.\n{error}") from error
     normalise(notebook)
-    fresh = (nbformat.writes(notebook) + "\n").encode()
-    if fresh == path.read_bytes():
+    fresh = nbformat.writes(notebook) + "\n"
+    if fresh.encode() == path.read_bytes():
         return False
-    draft = path.with_suffix(".refreshing")
-    draft.write_bytes(fresh)
-    draft.replace(path)
+    write(path, fresh)
     return True
 
 

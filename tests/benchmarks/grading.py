@@ -13,8 +13,9 @@ from nbgrader.api import Gradebook
 
 from tests.benchmarks.measure import Row
 from tests.course.homework.classroom import Classroom
+from tests.requirements import FIRST_STEP
 
-HOMEWORK = [sys.executable, "-c", "from helpers.course.cli import main; main()", "homework"]
+HOMEWORK = [*FIRST_STEP, "homework"]
 NBGRADER = [sys.executable, "-m", "nbgrader"]
 
 

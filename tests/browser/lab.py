@@ -4,7 +4,6 @@ import json
 import os
 import socket
 import subprocess
-import sys
 import tempfile
 import time
 from contextlib import contextmanager, suppress
@@ -20,10 +19,10 @@ from helpers.course.locations import is_lecture, shipped_lessons
 from helpers.course.notebook import read_notebook
 from helpers.course.present import write_settings
 from tests.browser.chromium import PATIENCE_MS
+from tests.requirements import FIRST_STEP
 
 LESSONS = shipped_lessons()
 LECTURES = list(filter(is_lecture, LESSONS))
-FIRST_STEP = [sys.executable, "-c", "from helpers.course.cli import main; main()"]
 PANEL = "window.jupyterapp.shell.currentWidget"
 
 

@@ -11,9 +11,10 @@ import numpy as np
 import sympy as sp
 from tqdm import tqdm
 
-from helpers.course.homework.folder import FORMAT, Course, slug, spreadsheet, write
+from helpers.course.homework.folder import FORMAT, Course, slug, spreadsheet
 from helpers.course.homework.roster import read_roster
 from helpers.course.homework.template import Answer, Numbers, Template
+from helpers.course.publish import write
 
 TRIES = 200  # draws in a row that clash before the ranges count as used up
 EVERYBODY = ""  # the id under which a sheet without a roster is recorded

@@ -1,4 +1,4 @@
-"""The course folder: where things lie, and writing that loses nothing."""
+"""The course folder: where things lie, and reports that overwrite no one's edits."""
 
 import csv
 import hashlib
@@ -6,7 +6,6 @@ import io
 import itertools
 import json
 import re
-import uuid
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,20 +13,14 @@ from typing import Any
 
 import click
 
+from helpers.course.publish import write
+
 FORMAT = 1
 
 
 def slug(text: str) -> str:
     """The text as one harmless part of a path, and as nbgrader's name for a student or sheet."""
     return re.sub(r"^\W|[^\w.@-]|\.$", "_", text)
-
-
-def write(path: Path, text: str) -> None:
-    """Write all of the text or, if killed, none of it."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{uuid.uuid4().hex}")
-    draft.write_bytes(text.encode(errors="replace"))
-    draft.replace(path)
 
 
 def spreadsheet(rows: Iterable[Iterable[object]]) -> str:

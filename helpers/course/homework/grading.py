@@ -13,7 +13,7 @@ from nbgrader.utils import determine_grade, is_grade
 from tqdm import tqdm
 
 from helpers.course.homework.assigning import EVERYBODY
-from helpers.course.homework.folder import Course, slug, write
+from helpers.course.homework.folder import Course, slug
 from helpers.course.homework.kernel import MEMORY_BYTES
 from helpers.course.homework.outcomes import for_formgrader, trouble, work_by_question
 from helpers.course.homework.reports import write_reports
@@ -21,6 +21,7 @@ from helpers.course.homework.running import execute, rebuild
 from helpers.course.homework.sandbox import sandbox_command
 from helpers.course.homework.submissions import Submission, delivery, sort_out
 from helpers.course.homework.template import Template, cell_name
+from helpers.course.publish import write
 
 
 def grade_class(

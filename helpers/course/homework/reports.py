@@ -30,18 +30,24 @@ def write_reports(course: Course, sheet: str) -> Iterator[str]:
                     text = page.render(row=row, questions=questions)
                     course.publish(f"feedback/{sheet}/{sheet}-{slug(row['id'])}.html", text)
             rows += [stray | {"sheet": name} for stray in strays]
-    marks = dict.fromkeys(key for row in rows for key in row if key not in [*COLUMNS, "note"])
-    columns = [*COLUMNS, *marks, "note"]
-    table = spreadsheet([columns, *([row.get(key, "") for key in columns] for row in rows)])
-    rows = [row for row in rows if row["sheet"] == sheet]
+    yield from summary([row for row in rows if row["sheet"] == sheet])
+    yield f"Marks: {course.publish('grades.csv', as_csv(rows))}"
+    yield f"Feedback: {course.root / 'feedback' / sheet}"
+    if any(AWAITING in row.values() for row in rows if row["sheet"] == sheet):
+        yield "Mark the written answers with `first-step homework mark`, then grade again."
+
+
+def as_csv(rows: list[dict[str, Any]]) -> str:
+    questions = dict.fromkeys(key for row in rows for key in row if key not in [*COLUMNS, "note"])
+    columns = [*COLUMNS, *questions, "note"]
+    return spreadsheet([columns, *([row.get(key, "") for key in columns] for row in rows)])
+
+
+def summary(rows: list[dict[str, Any]]) -> Iterator[str]:
     for row in rows:
         if row["note"]:  # repr, so that a file's name cannot steer the terminal
             yield f"{row.get('id', '?')}: {row['status']}: {repr(row['note'])[1:-1]}"
     yield ", ".join(f"{n} {status}" for status, n in Counter(r["status"] for r in rows).items())
-    yield f"Marks: {course.publish('grades.csv', table)}"
-    yield f"Feedback: {course.root / 'feedback' / sheet}"
-    if any(AWAITING in row.values() for row in rows):
-        yield "Mark the written answers with `first-step homework mark`, then grade again."
 
 
 def students(course: Course, sheet: str, gradebook: Gradebook) -> Iterator[tuple[Any, Any]]:

@@ -2,6 +2,7 @@
 
 import ast
 import time
+from collections.abc import Iterator
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
@@ -31,30 +32,23 @@ def check(*arguments, **options):
 def rebuild(template: Template, numbers: Numbers, cells: list[Cell]) -> NotebookNode:
     """The sheet with its hidden tests, the student's answers and any cells that they added."""
     notebook = template.handout(numbers)
-    ours = notebook.cells
-    handed_out = {cell.source for cell in ours}
-    places = {cell_name(cell): i for i, cell in enumerate(ours) if cell_name(cell)}
-    last = {cell.name: cell for cell in cells}  # as in nbgrader, the last of two copies counts
-    for i, (cell, original) in enumerate(zip(ours, template.cells, strict=True)):
-        if not is_solution(cell) and i != template.place:
-            cell.source = original.source
-        elif is_solution(cell) and (cell_name(cell) in last or cell.cell_type == "code"):
-            cell.source = last.get(cell_name(cell), Cell("", "", "")).source
+    handed_out = {cell.source for cell in notebook.cells}
+    answers = {cell.name: cell for cell in cells}  # as in nbgrader, the last of two copies counts
+    for i, (cell, original) in enumerate(zip(notebook.cells, template.cells, strict=True)):
+        if not is_solution(cell):
+            cell.source = cell.source if i == template.place else original.source
+        elif cell_name(cell) in answers:
+            cell.source = answers[cell_name(cell)].source
+        elif cell.cell_type == "code":
+            cell.source = ""
 
-    groups, place = [[cell] for cell in ours], template.place
-    for cell in cells:
-        if cell.name in places:
-            place = places[cell.name]
-            # What is left runs as an added cell: an edited import, or a first copy of an answer.
-            taken = cell is last[cell.name] and is_solution(ours[place])
-            if taken or is_test(ours[place]) or place == template.place:
-                continue
-            if cell.kind != "code" and not is_solution(ours[place]):
-                continue
+    groups = [[cell] for cell in notebook.cells]
+    for place, cell in left_over(template, cells, answers):
         if cell.source in handed_out or not cell.source.strip():
             continue
         # Prose beside a written question is part of the answer, or it would go unmarked.
-        written = [c for c in ours[place : place + 2] if c.cell_type != "code" and is_solution(c)]
+        beside = notebook.cells[place : place + 2]
+        written = [each for each in beside if each.cell_type != "code" and is_solution(each)]
         if cell.kind == "code":
             groups[place].append(new_code_cell(cell.source))
         elif written:
@@ -63,6 +57,27 @@ def rebuild(template: Template, numbers: Numbers, cells: list[Cell]) -> Notebook
             groups[place].append(new_markdown_cell(cell.source))
     notebook.cells = [cell for group in groups for cell in group]
     return notebook
+
+
+def left_over(
+    template: Template, cells: list[Cell], answers: dict[str, Cell]
+) -> Iterator[tuple[int, Cell]]:
+    """The student's other cells, each with the place of the sheet's cell that it follows.
+
+    They are cells added, edited code such as the imports, and first copies of an answer.
+    """
+    places = {cell_name(cell): i for i, cell in enumerate(template.cells) if cell_name(cell)}
+    place = template.place
+    for cell in cells:
+        if cell.name not in places:
+            yield place, cell
+            continue
+        ours = template.cells[place := places[cell.name]]
+        if is_solution(ours):
+            if cell is not answers[cell.name]:
+                yield place, cell
+        elif cell.kind == "code" and not is_test(ours) and place != template.place:
+            yield place, cell
 
 
 def execute(notebook: NotebookNode, prelude: str, sandbox: list[str] | None, timeout: int) -> None:

@@ -13,7 +13,7 @@ from matplotlib.colors import is_color_like
 from helpers.games.arguments import shown, whole
 from helpers.games.chain import Chain
 from helpers.games.matrices import label, readable
-from helpers.lesson.plots.placement import arrange
+from helpers.lesson.plots.placement import Cell, arrange
 from helpers.lesson.plots.sketch import Sketch
 from helpers.lesson.plots.style import EXACT
 
@@ -39,63 +39,88 @@ def state_diagram(
         raise TypeError(f"colours must be a dictionary such as {{0: LOSE}}, not {shown(colours)}.")
     if not callable(name):
         raise TypeError(f"name must be a function of a state, not {shown(name)}.")
-    denominator = whole("denominator", denominator, 1)
-    ax.set_title(title)
-    sketch = Sketch(ax)
+    diagram = _Diagram(ax, chain, name, whole("denominator", denominator, 1), title)
+    diagram.draw_states(colours)
+    diagram.draw_moves()
+    diagram.sketch.frame()
 
-    def written(chance: sympy.Expr) -> str:
+
+class _Diagram:
+    """A chain's states, each in a cell of a grid. Those that do not fit share a cell of dots."""
+
+    def __init__(
+        self, ax: Axes, chain: Chain, name: Callable[[Any], object], denominator: int, title: str
+    ) -> None:
+        ax.set_title(title)
+        self.sketch, self.chain, self.name, self.denominator = Sketch(ax), chain, name, denominator
+        wide, arrow = self.room_needed()
+        room = self.sketch.width - wide - 30, self.sketch.height - 80
+        columns, rows = int(room[0] / (wide + arrow)) + 1, int(room[1] / 48) + 1
+        self.cells, self.dots = arrange(chain, columns, rows)
+        self.members = defaultdict(list)
+        for state, cell in self.cells.items():
+            self.members[cell].append(state)
+        last = np.max(list(self.members), axis=0)
+        self.middle = last / 2
+        self.pitch = np.clip(room / np.maximum(last, 1), [wide + 15, 45], [wide + 110, 110])
+
+    def written(self, chance: sympy.Expr) -> str:
         if not chance.is_Rational:
             return f"${sympy.latex(chance, fold_short_frac=True)}$"
-        if chance < 1 and denominator % chance.q == 0:
-            return f"{chance * denominator}/{denominator}"
+        if chance < 1 and self.denominator % chance.q == 0:
+            return f"{chance * self.denominator}/{self.denominator}"
         return str(chance) if readable(chance).is_Rational else f"≈{chance.evalf(3)}"
 
-    def texts(state: Hashable) -> tuple[str, str]:
-        chances = list(chain.step(state).values())
-        each = f"each {written(chances[0])}" if _is_a_die(chances) else ""
-        return textwrap.fill(label(name(state)), 14, max_lines=2, placeholder="…"), each
+    def texts(self, state: Hashable) -> tuple[str, str]:
+        """The state's name, and the chance that all its moves share, if it is a die."""
+        chances = list(self.chain.step(state).values())
+        each = f"each {self.written(chances[0])}" if _is_a_die(chances) else ""
+        return textwrap.fill(label(self.name(state)), 14, max_lines=2, placeholder="…"), each
 
-    # The outermost states are always drawn, so they tell how much room states and arrows need.
-    sample = [chain.start, *chain.states[:3], *chain.states[-3:]]
-    wide = max(2 * sketch.half_width(*texts(state)) for state in sample)
-    chances = {
-        chance for state in sample if not texts(state)[1] for chance in chain.step(state).values()
-    }
-    arrow = max([22, *(sketch.text_width(written(chance)) + 6 for chance in list(chances)[:50])])
-    room = sketch.width - wide - 30, sketch.height - 80
-    cells, dots = arrange(chain, int(room[0] / (wide + arrow)) + 1, int(room[1] / 48) + 1)
+    def room_needed(self) -> tuple[float, float]:
+        """The widths of a state and of an arrow, going by the outermost states, which are drawn."""
+        chain, sketch = self.chain, self.sketch
+        sample = [chain.start, *chain.states[:3], *chain.states[-3:]]
+        steps = (list(chain.step(state).values()) for state in sample)
+        chances = list({chance for step in steps if not _is_a_die(step) for chance in step})
+        captions = [sketch.text_width(self.written(chance)) + 6 for chance in chances[:50]]
+        return max(2 * sketch.half_width(*self.texts(each)) for each in sample), max(
+            [22, *captions]
+        )
 
-    members = defaultdict(list)
-    for state, cell in cells.items():
-        members[cell].append(state)
-    last = np.max(list(members), axis=0)
-    pitch = np.clip(room / np.maximum(last, 1), [wide + 15, 45], [wide + 110, 110])
-    for cell, (state, *_) in members.items():
-        centre = complex(*(cell - last / 2) * pitch).conjugate()
-        if cell in dots:
-            sketch.dots(cell, centre, dots[cell])
-        else:
-            colour = colours.get(state, EXACT)
-            sketch.state(cell, centre, *texts(state), colour, is_end=not chain.step(state))
+    def draw_states(self, colours: Mapping[Hashable, str]) -> None:
+        for cell, (state, *_) in self.members.items():
+            centre = complex(*(cell - self.middle) * self.pitch).conjugate()
+            if cell in self.dots:
+                self.sketch.dots(cell, centre, self.dots[cell])
+            else:
+                colour, is_end = colours.get(state, EXACT), not self.chain.step(state)
+                self.sketch.state(cell, centre, *self.texts(state), colour, is_end)
 
-    moves = defaultdict(list)
-    for cell, states in members.items():
-        for state in dict.fromkeys([states[0], states[-1]]):  # of hidden states, the outermost
-            step = chain.step(state)
-            is_said = _is_a_die(list(step.values()))
-            for target, chance in step.items():
-                if cell not in dots or cells[target] not in dots:
-                    moves[cell, cells[target]].append(None if is_said else chance)
-    curves = {(a, b): sketch.arrow(a, b, (b, a) in moves) for a, b in moves if a != b}
-    curves |= {(a, b): sketch.loop(a) for a, b in moves if a == b}
-    sketch.note(cells[chain.start], "start", has_arrow=True)
-    for (a, b), (chance, *merged) in moves.items():
-        if chance is not None and not merged:
-            sketch.caption(curves[a, b], written(chance), is_loop=a == b)
-    for end in chain.ends:
-        if cells[end] not in dots:
-            sketch.note(cells[end], "end")
-    sketch.frame()
+    def moves(self) -> dict[tuple[Cell, Cell], list[sympy.Expr | None]]:
+        """The chances of the moves from cell to cell, with None for one that a die has said."""
+        moves = defaultdict(list)
+        for cell, states in self.members.items():
+            for state in dict.fromkeys([states[0], states[-1]]):  # of hidden states, the outermost
+                step = self.chain.step(state)
+                is_said = _is_a_die(list(step.values()))
+                for target, chance in step.items():
+                    if cell not in self.dots or self.cells[target] not in self.dots:
+                        moves[cell, self.cells[target]].append(None if is_said else chance)
+        return moves
+
+    def draw_moves(self) -> None:
+        """Arrows first, then each kind of writing in the room that is left."""
+        sketch, moves = self.sketch, self.moves()
+        curves = {(a, b): sketch.arrow(a, b, (b, a) in moves) for a, b in moves if a != b}
+        curves |= {(a, b): sketch.loop(a) for a, b in moves if a == b}
+        sketch.note(self.cells[self.chain.start], "start", has_arrow=True)
+        for (a, b), (chance, *merged) in moves.items():
+            if chance is not None and not merged:
+                sketch.caption(curves[a, b], self.written(chance), is_loop=a == b)
+        for cell in map(self.cells.get, self.chain.ends):
+            if cell not in self.dots:
+                sketch.note(cell, "end")
 
 
 def _is_a_die(chances: list[sympy.Expr]) -> bool:

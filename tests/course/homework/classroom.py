@@ -1,7 +1,6 @@
 """A course, and students who fill in its handouts."""
 
 import csv
-import os
 import shutil
 
 import nbformat
@@ -10,9 +9,10 @@ from nbgrader.utils import is_solution
 
 from helpers.course.cli import main
 from helpers.course.homework.template import cell_name
+from tests.requirements import IN_CI
 
 # In CI a missing bubblewrap must fail.
-SANDBOXED = bool(shutil.which("bwrap")) or os.environ.get("CI") == "true"
+SANDBOXED = bool(shutil.which("bwrap")) or IN_CI
 
 
 def homework(*arguments, succeeds=True):

@@ -12,6 +12,7 @@ from nbgrader.api import Gradebook
 
 from helpers.course.homework import grading
 from tests.course.homework.classroom import SANDBOXED, Classroom, cell, homework, rows
+from tests.requirements import FIRST_STEP
 
 RIGHT = "chance = 1 - (1 - 1 / sides) ** rolls"
 WRONG = {"q1-answer": "chance = 0.123"}
@@ -177,7 +178,7 @@ def test_killed_halfway_it_carries_on(tmp_path):
     room.assign("a", "b")
     room.send("a.ipynb", room.solved("a"))
     room.send("b.ipynb", room.solved("b", {"q1-answer": f"import time; time.sleep(5); {RIGHT}"}))
-    command = [sys.executable, "-c", "from helpers.course.cli import main; main()", "homework"]
+    command = [*FIRST_STEP, "homework"]
     command += ["grade", room.inbox, "--course", room.course] + ["--no-sandbox"] * (not SANDBOXED)
     results = room.course / "records" / "results" / "blank"
     with subprocess.Popen(command) as process:
