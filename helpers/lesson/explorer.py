@@ -8,9 +8,9 @@ from typing import Any
 import ipywidgets as widgets
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from traitlets import Unicode
 
+from helpers.games.arguments import shown
 from helpers.lesson.plots import picture
 from helpers.lesson.plots.lettering import Canvas
 
@@ -18,8 +18,8 @@ from helpers.lesson.plots.lettering import Canvas
 class LiveFigure:
     """One figure, kept alive. While its axes stay the same, only the data is painted again."""
 
-    def __init__(self, size: tuple[float, float]) -> None:
-        self.canvas = Canvas(Figure(size, picture.PIXELS_PER_INCH))
+    def __init__(self, canvas: Canvas) -> None:
+        self.canvas = canvas
         self.ax: Axes
         self._frame: object = None  # what the cached background shows
         self._background: Any = None
@@ -52,8 +52,8 @@ class LiveFigure:
     def _foreground(self) -> list[Artist]:
         ax = self.ax
         frame = {ax.patch, ax.xaxis, ax.yaxis, *ax.spines.values()}
-        shown = [each for each in ax.get_children() if each not in frame and each.get_visible()]
-        return sorted(shown, key=Artist.get_zorder)
+        drawn = [each for each in ax.get_children() if each not in frame and each.get_visible()]
+        return sorted(drawn, key=Artist.get_zorder)
 
     def _describe_frame(self) -> object:
         """All that the background depends on, or None if more than one set of axes was drawn."""
@@ -95,9 +95,9 @@ class Explorer:
         self, draw: picture.Draw, controls: dict[str, Any], alt: str, size: tuple[float, float]
     ) -> None:
         self.draw, self.controls, self.alt, self.size = draw, controls, alt, size
-        self.figure = LiveFigure(size)
+        self.figure = LiveFigure(picture.blank(draw, size, alt, picture.PIXELS_PER_INCH))
         # Without a width of its own, an image in a box stretches and blurs.
-        fitted = {"width": f"{size[0] * picture.PIXELS_PER_INCH:.0f}px", "max_width": "100%"}
+        fitted = {"width": f"{self.figure.canvas.get_width_height()[0]}px", "max_width": "100%"}
         self.image = TitledImage(value=self._paint(), format="url", tooltip=alt, layout=fitted)
         self.error = widgets.HTML(layout={"display": "none"})
         self.widget = widgets.VBox([*controls.values(), self.error, self.image])
@@ -148,7 +148,7 @@ def explore(
     for name, given in controls.items():
         control = controls[name] = widgets.interactive.widget_from_abbrev(given)
         if not isinstance(control, widgets.ValueWidget):
-            raise TypeError(f"{name} must be a control, such as a slider, not {given!r}.")
+            raise TypeError(f"{name} must be a control, such as a slider, not {shown(given)}.")
         control.description = control.description or name
         control.style.description_width = control.style.description_width or "13em"
         control.layout.width = control.layout.width or "min(42em, 98%)"

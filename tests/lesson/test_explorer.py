@@ -1,14 +1,19 @@
 from base64 import b64decode
+from fractions import Fraction
+from functools import partial
 from io import BytesIO
 
 import matplotlib
 import numpy as np
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 from ipywidgets import Checkbox, IntSlider
 from PIL import Image
 
 from helpers.lesson import plots
 from helpers.lesson.explorer import explore
+from tests.lesson.odd import odd, or_refused, quick
 
 
 def still_axes(ax, n):
@@ -101,3 +106,17 @@ def test_the_output_holds_the_widget_and_a_still_picture():
 def test_something_that_is_no_control_is_named():
     with pytest.raises(TypeError, match="n must be a control"):
         explore(still_axes, n=None)
+
+
+@quick
+@given(st.sampled_from(["draw", "size", "alt"]), odd | st.tuples(odd, odd), st.booleans())
+@example("size", (720, 380), False)
+@example("size", (720, 380), True)
+@example("size", [np.int8(3), Fraction(7, 3)], True)
+def test_odd_arguments_give_a_picture_or_are_named(name, value, is_live):
+    arguments = {"draw": still_axes, "size": (4, 3), "alt": "A line", name: value}
+    make = partial(explore, n=IntSlider(2)) if is_live else partial(plots.show, n=2)
+    with or_refused(name):
+        data, metadata = make(arguments.pop("draw"), **arguments)._repr_mimebundle_()
+        assert metadata["image/png"]["width"] == round(100 * float(arguments["size"][0]))
+        assert Image.open(BytesIO(b64decode(data["image/png"]))).getextrema()[0][0] < 255

@@ -4,17 +4,17 @@ import io
 import threading
 from base64 import b64encode
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
 import matplotlib
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from PIL import Image
 
+from helpers.games.arguments import shown
 from helpers.lesson.plots.lettering import Canvas
 from helpers.lesson.plots.style import STYLE
 
@@ -22,6 +22,7 @@ Draw = Callable[..., object]
 Bundle = tuple[dict[str, Any], dict[str, Any]]
 
 SIZE = (7.2, 3.8)  # inches
+LARGEST = 40  # inches: a size in pixels would fill the memory
 PIXELS_PER_INCH = 100  # on the page
 STILL_DPI = 160  # finer than the page, for slides and sharp screens
 
@@ -36,7 +37,22 @@ def styled() -> Iterator[None]:
         yield
 
 
-def laid_out(canvas: FigureCanvasAgg, draw: Callable[[Axes], object]) -> Axes:
+def blank(draw: Draw, size: tuple[float, float], alt: str, dpi: int) -> Canvas:
+    """A canvas of this size, once the arguments that `show` and `explore` share are checked."""
+    if not callable(draw):
+        raise TypeError(f"draw must be a function's name, with no brackets, not {shown(draw)}.")
+    if not isinstance(alt, str):
+        raise TypeError(f"alt must be text that describes the picture, not {shown(alt)}.")
+    with suppress(TypeError, ValueError, OverflowError):
+        width, height = map(float, size)
+        if 1 <= width <= LARGEST and 1 <= height <= LARGEST and not isinstance(size, str):
+            return Canvas(Figure((width, height), dpi))
+    raise ValueError(
+        f"size must be a width and a height from 1 to {LARGEST} inches, not {shown(size)}."
+    )
+
+
+def laid_out(canvas: Canvas, draw: Callable[[Axes], object]) -> Axes:
     """Draw on fresh axes, and fit the margins to the labels."""
     canvas.figure.clear()
     canvas.figure.set_layout_engine(layout := ConstrainedLayoutEngine(w_pad=0.08, h_pad=0.08))
@@ -47,7 +63,7 @@ def laid_out(canvas: FigureCanvasAgg, draw: Callable[[Axes], object]) -> Axes:
     return ax
 
 
-def encoded(canvas: FigureCanvasAgg, kind: str, **options: Any) -> bytes:
+def encoded(canvas: Canvas, kind: str, **options: Any) -> bytes:
     pixels = Image.frombuffer("RGBA", canvas.get_width_height(), canvas.buffer_rgba())
     file = io.BytesIO()
     pixels.convert("RGB").save(file, kind, **options)
@@ -71,7 +87,7 @@ class Picture:
         return f"Figure: {self.alt}"
 
 
-def still(canvas: FigureCanvasAgg, ax: Axes, alt: str) -> Picture:
+def still(canvas: Canvas, ax: Axes, alt: str) -> Picture:
     """The figure as it stands, at the finer resolution."""
     with styled():
         dpi, canvas.figure.dpi = canvas.figure.dpi, STILL_DPI
@@ -87,5 +103,5 @@ def show(
 ) -> Picture:
     """The picture that `draw(ax, *args, **kwargs)` makes. `alt` says in words what it shows."""
     with styled():
-        canvas = Canvas(Figure(size, STILL_DPI))
+        canvas = blank(draw, size, alt, STILL_DPI)
         return still(canvas, laid_out(canvas, lambda ax: draw(ax, *args, **kwargs)), alt)
