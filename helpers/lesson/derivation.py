@@ -15,7 +15,7 @@ from helpers.games.matrices import as_tex
 from helpers.lesson import notation
 from helpers.lesson.judges.patience import patiently
 from helpers.lesson.judges.verdict import Refusal
-from helpers.lesson.proof import follows
+from helpers.lesson.proof import conditions, follows
 
 Ranges = Mapping[sympy.Symbol, range]
 Values = Mapping[sympy.Symbol, object]
@@ -69,7 +69,8 @@ class Derivation:
         used: list[Derivation] = [self, *(fact for fact in facts if isinstance(fact, Derivation))]
         provisos = [each for fact in used for each in fact._provisos]
         known = [*map(_statement, facts), *(each for each in provisos if isinstance(each, Ne))]
-        goals = [(claim, [*known, self.result] if self._lines else known)]
+        everything = [*known, self.result] if self._lines else known
+        goals = [(claim, everything)]
         if not left:
             goals.insert(0, (Eq(self.result.rhs, claim.rhs, evaluate=False), known))
 
@@ -87,6 +88,7 @@ class Derivation:
                 f"sympy cannot derive `{line}`{where} from the line above and the facts named. "
                 "It may be false, lack a fact, divide by what could be 0, or be too big a step."
             )
+        provisos += conditions(claim, everything)
         provisos += [Contains(name, sympy.Range(r.start, r.stop)) for name, r in over.items()]
         self._provisos = tuple(dict.fromkeys([f for f in known if isinstance(f, Ne)] + provisos))
         self._has_steps = True
@@ -140,7 +142,8 @@ class Derivation:
         return self
 
     def _verdict(self) -> str:
-        provided = "".join(f", if ${sympy.latex(p)}$" for p in self._provisos if isinstance(p, Ne))
+        unequal = [f"${sympy.latex(p)}$" for p in self._provisos if isinstance(p, Ne)]
+        provided = f", if {' and '.join(unequal)}" if unequal else ""
         if ranges := [f"${sympy.latex(p)}$" for p in self._provisos if isinstance(p, Contains)]:
             return f"checked for {', '.join(ranges)}{provided}"
         return f"each step proved by sympy{provided}" if self._has_steps else ""

@@ -36,8 +36,7 @@ def follows(claim: Eq, facts: Sequence[Eq | Ne]) -> bool:
     if any(_ties(fact, each) for fact in equations for each in claim.atoms(*_OPERATORS)):
         return False
     unequal = [fact for fact in facts if isinstance(fact, Ne)]
-    nonzero = [fact.lhs - fact.rhs for fact in unequal]
-    nonzero += [power.base for power in claim.atoms(sympy.Pow) if power.exp.is_negative]
+    nonzero = _nonzero(claim, facts)
     stated = [claim.lhs - claim.rhs, *(fact.lhs - fact.rhs for fact in equations)]
     sides = [fact.lhs for fact in equations]
 
@@ -58,6 +57,23 @@ def follows(claim: Eq, facts: Sequence[Eq | Ne]) -> bool:
             return True
         gaps.append(gap)
     return any(tactic(gap) == 0 for tactic in _TACTICS for gap in gaps[1:] or gaps)
+
+
+def conditions(claim: Eq, facts: Sequence[Eq | Ne]) -> list[Ne]:
+    """A fact holds only where its denominators are not zero. These are the ones `claim` hides."""
+    nonzero = _nonzero(claim, facts)
+    inherited = (each for fact in facts for each in _denominators(fact))
+    return [Ne(each, 0) for each in inherited if not _cannot_vanish(each, nonzero)]
+
+
+def _denominators(statement: Eq | Ne) -> list[Expr]:
+    return [
+        power.base for power in sympy.ordered(statement.atoms(sympy.Pow)) if power.exp.is_negative
+    ]
+
+
+def _nonzero(claim: Eq, facts: Sequence[Eq | Ne]) -> list[Expr]:
+    return [fact.lhs - fact.rhs for fact in facts if isinstance(fact, Ne)] + _denominators(claim)
 
 
 def _ties(fact: Eq, operator: Expr) -> bool:
@@ -120,7 +136,10 @@ def _cannot_vanish(divisor: Expr, nonzero: list[Expr]) -> bool:
         return [factor.as_base_exp()[0] for top in tops for factor in sympy.Mul.make_args(top)]
 
     def is_safe(factor: Expr) -> bool:
-        known = (each for each in factors_of(*nonzero) if each != 0)
-        return factor.is_nonzero or any(sympy.cancel(factor / each).is_nonzero for each in known)
+        # For a positive r, r**n - 1 is 0 only where r - 1 is.
+        powers = (sympy.powsimp(1 + sign * factor).as_base_exp() for sign in (1, -1))
+        alike = [factor, *(r - 1 for r, n in powers if r.is_positive and n.is_nonzero and n != 1)]
+        known = [1, *(each for each in factors_of(*nonzero) if each != 0)]
+        return any(sympy.cancel(one / each).is_nonzero for one in alike for each in known)
 
     return bool(divisor.is_nonzero) or all(map(is_safe, factors_of(divisor)))

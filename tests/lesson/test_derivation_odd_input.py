@@ -98,6 +98,22 @@ def test_round_off_contradiction_and_hidden_dependence_prove_nothing(line, facts
     assert not accepts(Derivation(), line, *facts)
 
 
+def test_a_denominator_that_leaves_the_page_stays_as_a_condition():
+    steps = Derivation().premise("x*y = x", "").step("(y - 1)/x = 0", "")
+    assert "neq" not in steps._repr_latex_()
+    assert r"x \neq 0" in steps.step("y = 1", "")._repr_latex_()
+    with pytest.raises(StepError, match="holds only if"):
+        steps.at({x: 0})
+
+
+def test_a_power_less_one_is_zero_only_where_a_positive_base_is_one():
+    r = sympy.Symbol("r", positive=True)
+    assert accepts(Derivation().premise("(r**n - 1)*y = 0", ""), "y = 0", Ne(r, 1))
+    assert not accepts(Derivation().premise("(r**n - 1)*y = 0", ""), "y = 0")
+    assert not accepts(Derivation().premise("(r**x - 1)*y = 0", ""), "y = 0", Ne(r, 1))  # x = 0
+    assert not accepts(Derivation().premise("(x**n - 1)*y = 0", ""), "y = 0", Ne(x, 1))  # x = -1
+
+
 def test_an_identity_ties_no_symbols():
     steps = Derivation().step("(x + y)**2 = x**2 + 2*x*y + y**2", "")
     assert accepts(steps, "Derivative(x*y, x) = y")
