@@ -306,10 +306,10 @@ EXERCISES = {
         ```python
         from math import comb
 
-        def w(t, k, p):
+        def v(t, k, p):
             return comb(t, k) * p**k * (1 - p)**(t - k)
 
-        sum(w(11, i, 0.7) * w(10, j, 0.4) for i in range(12) for j in range(11) if i + j >= 11)
+        sum(v(11, i, 0.7) * v(10, j, 0.4) for i in range(12) for j in range(11) if i + j >= 11)
         ```
         """,
     ),

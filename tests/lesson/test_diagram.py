@@ -102,7 +102,7 @@ def test_chances_can_share_a_denominator():
 
 def test_a_die_says_its_chance_once():
     ax = drawn(CHAINS["deathroll"])
-    assert sorted(texts(ax, "each")) == sorted(["each 1/3", "each 1/4", "each 1/5"] * 2)
+    assert sorted(texts(ax, "each")) == sorted([f"each 1/{n}" for n in (2, 3, 4, 5)] * 2)
     assert len(arrows(ax)) == 2 * (2 + 3 + 4 + 5)
 
 

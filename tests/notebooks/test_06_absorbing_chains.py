@@ -69,7 +69,7 @@ def test_the_replies_follow_conways_rule(lesson, choice, p):
 
 
 def test_removing_any_state_keeps_the_chances_of_the_ends(lesson):
-    game = lesson.names["race"]("HTH", "THH", p=sympy.Rational(2, 5))
+    game = lesson.names["first_of"]("HTH", "THH", p=sympy.Rational(2, 5))
     for state in set(game.states) - {game.start, *game.ends}:
         smaller = lesson.names["without"](game, state)
         assert state not in smaller.states
@@ -83,5 +83,5 @@ def test_a_false_matrix_identity_raises(lesson):
 
 def test_the_casino_pays_the_mean_wait_of_every_short_pattern(lesson):
     for pattern in map("".join, itertools.product("HT", repeat=5)):
-        mean = lesson.names["race"](pattern).mean_length()
+        mean = lesson.names["first_of"](pattern).mean_length()
         assert lesson.names["payout"](pattern) == pytest.approx(mean)

@@ -30,7 +30,8 @@ def state_diagram(
 
     `colours` colours some states and the arrows into them, as in `{0: LOSE, 4: WIN}`.
     `name(state)` is the text in a state. With `denominator=80`, 1/40 is written 2/80.
-    A state with three or more moves of one chance says so once, as in "each 1/5".
+    A state with three or more moves of one chance says so once, as in "each 1/5". If the start
+    does, then so do states with two.
     """
     if not isinstance(chain, Chain):
         raise TypeError(f"chain must be a Chain, such as a game's .chain(), not {shown(chain)}.")
@@ -71,18 +72,23 @@ class _Diagram:
             return f"{chance * self.denominator}/{self.denominator}"
         return str(chance) if readable(chance).is_Rational else f"≈{chance.evalf(3)}"
 
+    def is_a_die(self, state: Hashable) -> bool:
+        chances = list(self.chain.step(state).values())
+        fewest = 2 if state != self.chain.start and self.is_a_die(self.chain.start) else 3
+        return len(chances) >= fewest and len(set(chances)) == 1
+
     def texts(self, state: Hashable) -> tuple[str, str]:
         """The state's name, and the chance that all its moves share, if it is a die."""
         chances = list(self.chain.step(state).values())
-        each = f"each {self.written(chances[0])}" if _is_a_die(chances) else ""
+        each = f"each {self.written(chances[0])}" if self.is_a_die(state) else ""
         return textwrap.fill(label(self.name(state)), 14, max_lines=2, placeholder="…"), each
 
     def room_needed(self) -> tuple[float, float]:
         """The widths of a state and of an arrow, going by the outermost states, which are drawn."""
         chain, sketch = self.chain, self.sketch
         sample = [chain.start, *chain.states[:3], *chain.states[-3:]]
-        steps = (list(chain.step(state).values()) for state in sample)
-        chances = list({chance for step in steps if not _is_a_die(step) for chance in step})
+        steps = (chain.step(state) for state in sample if not self.is_a_die(state))
+        chances = list({chance for step in steps for chance in step.values()})
         captions = [sketch.text_width(self.written(chance)) + 6 for chance in chances[:50]]
         return max(2 * sketch.half_width(*self.texts(each)) for each in sample), max(
             [22, *captions]
@@ -102,9 +108,8 @@ class _Diagram:
         moves = defaultdict(list)
         for cell, states in self.members.items():
             for state in dict.fromkeys([states[0], states[-1]]):  # of hidden states, the outermost
-                step = self.chain.step(state)
-                is_said = _is_a_die(list(step.values()))
-                for target, chance in step.items():
+                is_said = self.is_a_die(state)
+                for target, chance in self.chain.step(state).items():
                     if cell not in self.dots or self.cells[target] not in self.dots:
                         moves[cell, self.cells[target]].append(None if is_said else chance)
         return moves
@@ -121,7 +126,3 @@ class _Diagram:
         for cell in map(self.cells.get, self.chain.ends):
             if cell not in self.dots:
                 sketch.note(cell, "end")
-
-
-def _is_a_die(chances: list[sympy.Expr]) -> bool:
-    return len(chances) > 2 and len(set(chances)) == 1
