@@ -9,8 +9,8 @@ import numpy as np
 
 from helpers.games.arguments import probability, shown
 from helpers.games.exact import ratio
-from helpers.games.simulation import progress
 from helpers.games.walk import Moves, Walk
+from helpers.games.working import progress
 
 TIE = 1e-12  # chances this close, relatively, differ only by round-off
 PMF, CDF, TAIL = range(3)  # the chances of exactly k steps, of at most k, and of more

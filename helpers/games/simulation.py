@@ -1,20 +1,17 @@
-"""What all simulations share: the seed, the limits, batches, progress and the result."""
+"""What all simulations share: the seed, the limits, batches and the result."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeVar
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
-from tqdm import tqdm
 
 from helpers.games.arguments import shown, whole
+from helpers.games.working import progress
 
 MOST_GAMES = 10**8
 MOST_STEPS_A_GAME = 10**7  # on average
 MOST_STEPS = 10**11  # expected, in all the games together
-QUIET_SECONDS = 8  # before a progress bar appears
-
-T = TypeVar("T")
 
 
 class Simulation:
@@ -30,15 +27,6 @@ class Simulation:
     def __repr__(self) -> str:
         names = ", ".join(f".{name}" for name in vars(self))
         return f"<Simulation of {len(self.length):,} games: {names}>"
-
-
-def progress(items: Sequence[T], what: str, may_be_slow: bool) -> Iterable[T]:
-    """`items`, with a progress bar if going through them turns out to take long."""
-    if not may_be_slow:  # even a hidden bar has a cost
-        return items
-    return tqdm(
-        items, what, delay=QUIET_SECONDS, leave=False, bar_format="{l_bar}{bar}|{remaining}"
-    )
 
 
 def simulate(

@@ -12,10 +12,12 @@ from sympy.polys.fields import sfield
 
 from helpers.games.elimination import PLAYER, STEPS, Rows, eliminate, exits, suits_numpy
 from helpers.games.exact import MOST_TERMS, to_sympy
+from helpers.games.working import on_one_core
 
 MOST_FACTORED = 50  # terms: in a longer polynomial only repeated factors are found
 
 
+@on_one_core
 def solve_floats(
     matrix: sparse.csr_array, stops: np.ndarray, start: int
 ) -> dict[int, float] | None:

@@ -12,9 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import breadth_first_order
-from threadpoolctl import ThreadpoolController
 
-from helpers.games.simulation import progress
+from helpers.games.working import on_one_core, progress
 
 # Work is counted in multiplications of sparse entries, each about a nanosecond.
 MOST_WORK = 2e10
@@ -22,9 +21,6 @@ CALL = 5000  # the cost of any call to scipy
 DENSE = 16  # how many times quicker a product of dense matrices is
 MOST_STORED = 6e7  # entries in the powers of the matrix
 FEW_STATES = 200  # up to here, a dense matrix is the quicker kind
-
-# A product shared with a busy core waits milliseconds for it, where alone it takes microseconds.
-on_one_core = ThreadpoolController().wrap(limits=1, user_api="blas")
 
 
 class Moves(NamedTuple):
