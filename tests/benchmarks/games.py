@@ -234,6 +234,7 @@ def exact_rows():
 # The collector's distribution up to its 99% point, and four quantiles
 
 LEVELS = [0.5, 0.75, 0.9, 0.99]
+REPEATS = 200  # a millisecond's work takes more than five tries to warm up
 
 
 def our_distribution(cards):
@@ -253,12 +254,12 @@ def icepool_distribution(cards, packs):
 
 
 def timed_distribution(peer, cards, packs):
-    return best_time(lambda: peer(cards, packs), budget=1)
+    return best_time(lambda: peer(cards, packs), REPEATS, budget=1)
 
 
 def distribution_rows():
     for cards in (80, 1000):
-        ours, (cdf, quantiles) = best_time(lambda n=cards: our_distribution(n))
+        ours, (cdf, quantiles) = best_time(lambda n=cards: our_distribution(n), REPEATS)
         for label, peer in {"PyDTMC": pydtmc_distribution, "icepool": icepool_distribution}.items():
             if finished := within(3 * PATIENCE, timed_distribution, peer, cards, len(cdf) - 1):
                 seconds, theirs = finished
