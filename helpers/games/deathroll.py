@@ -69,17 +69,19 @@ class Deathroll:
         return Chain((self.maximum, "first"), step)
 
     def _play(self, rng: np.random.Generator, count: int) -> dict[str, np.ndarray]:
-        length, playing = np.ones(count, int), np.arange(count)
-        last = np.full(count, float(self.maximum))
         turns = self.maximum.bit_length()  # enough to finish most games
-        while len(playing):
-            # Rolling on after a 1 only gives more 1s, so finished games need not leave at once.
-            rolls = rng.random((turns, len(playing)))
-            for roll in rolls:
-                roll *= last
-                last = np.ceil(roll, roll)
-            length[playing] += (rolls > 1).sum(axis=0, dtype="u1")
-            going = (last > 1).nonzero()[0]
-            playing, last = playing[going], last[going]
-            turns = 3 if len(playing) > 500 else 6
+        length = 1 + _safe_rolls(rng, float(self.maximum), turns, count)
         return {"length": length, "won": length & 1 == 0}
+
+
+def _safe_rolls(rng: np.random.Generator, last: Any, turns: int, games: int) -> np.ndarray:
+    """How many rolls come before a 1, in games that go on from `last`, `turns` rolls at a time."""
+    # Rolling on after a 1 only gives more 1s, so finished games need not leave at once.
+    rolls = rng.random((turns, games))
+    for roll in rolls:
+        roll *= last
+        last = np.ceil(roll, roll)
+    safe = np.add.reduce(rolls > 1, dtype="u1").astype(int)
+    if left := len(going := (last > 1).nonzero()[0]):
+        safe[going] += _safe_rolls(rng, last[going], 3 if left > 500 else 6, left)
+    return safe

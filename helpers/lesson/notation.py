@@ -40,7 +40,8 @@ def exact(name: str, value: Any) -> sympy.Expr:
     formula = sympy.sympify(value) if isinstance(value, Number | sympy.Expr) else None
     if not isinstance(formula, sympy.Expr) or formula.has(sympy.nan, sympy.zoo):
         raise ValueError(f"{name} must be a number or a formula with a value, not {shown(value)}.")
-    return as_typed(formula).replace(lambda part: part.is_Float, sympy.Rational)
+    formula = as_typed(formula)
+    return formula.xreplace({x: sympy.Rational(x) for x in formula.atoms(sympy.Float)})
 
 
 def read(text: str, names: Names) -> tuple[sympy.Expr, str]:

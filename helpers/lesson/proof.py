@@ -136,10 +136,12 @@ def _cannot_vanish(divisor: Expr, nonzero: list[Expr]) -> bool:
         return [factor.as_base_exp()[0] for top in tops for factor in sympy.Mul.make_args(top)]
 
     def is_safe(factor: Expr) -> bool:
+        if factor.is_nonzero:
+            return True
         # For a positive r, r**n - 1 is 0 only where r - 1 is.
         powers = (sympy.powsimp(1 + sign * factor).as_base_exp() for sign in (1, -1))
         alike = [factor, *(r - 1 for r, n in powers if r.is_positive and n.is_nonzero and n != 1)]
-        known = [1, *(each for each in factors_of(*nonzero) if each != 0)]
+        known = [each for each in factors_of(*nonzero) if each != 0]
         return any(sympy.cancel(one / each).is_nonzero for one in alike for each in known)
 
     return bool(divisor.is_nonzero) or all(map(is_safe, factors_of(divisor)))

@@ -93,7 +93,7 @@ def still(canvas: Canvas, ax: Axes, alt: str) -> Picture:
         dpi, canvas.figure.dpi = canvas.figure.dpi, STILL_DPI
         try:
             canvas.draw()
-            return Picture(ax, encoded(canvas, "png"), alt)
+            return Picture(ax, encoded(canvas, "png", compress_level=3), alt)
         finally:
             canvas.figure.dpi = dpi
 
