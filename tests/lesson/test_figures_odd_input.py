@@ -169,3 +169,9 @@ def test_no_chains_and_too_large_a_chain():
     assert not drawn(plots.state_diagrams, {}, "").child_axes
     with pytest.raises(ValueError, match="1 to 20, not 81"):
         drawn(plots.transition_blocks, Collector(80).chain())
+
+
+def test_an_unfinished_race_is_neither_won_nor_lost():
+    paths = [[(1, 2), (0, 2)], [(1, 2), (1, 1)], [(1, 2), (1, 1), (1, 0), (0, 0)]]
+    title = plots.show(plots.race_paths, paths, alt="").ax.get_title("left")
+    assert title == "3 games: Rahul wins 1 and loses 1"
