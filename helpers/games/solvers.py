@@ -56,9 +56,10 @@ def _thinned(
     }
     rows[PLAYER] = {start: 1.0}
     eliminate(rows)
-    place = {j: column for column, j in enumerate([*rows][:-1] + outside)}
-    block = np.zeros((len(rows), len(place)))
-    for line, row in zip(block, rows.values(), strict=True):
+    player = rows.pop(PLAYER)
+    place = {j: column for column, j in enumerate([*rows, *outside])}
+    block = np.zeros((len(rows) + 1, len(place)))
+    for line, row in zip(block, [*rows.values(), player], strict=True):
         line[[place[j] for j in row]] = list(row.values())
     return block[:-1], block[-1]
 

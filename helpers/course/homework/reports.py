@@ -30,10 +30,11 @@ def write_reports(course: Course, sheet: str) -> Iterator[str]:
                     text = page.render(row=row, questions=questions)
                     course.publish(f"feedback/{sheet}/{sheet}-{slug(row['id'])}.html", text)
             rows += [stray | {"sheet": name} for stray in strays]
-    yield from summary([row for row in rows if row["sheet"] == sheet])
+    this_sheet = [row for row in rows if row["sheet"] == sheet]
+    yield from summary(this_sheet)
     yield f"Marks: {course.publish('grades.csv', as_csv(rows))}"
     yield f"Feedback: {course.root / 'feedback' / sheet}"
-    if any(AWAITING in row.values() for row in rows if row["sheet"] == sheet):
+    if any(AWAITING in row.values() for row in this_sheet):
         yield "Mark the written answers with `first-step homework mark`, then grade again."
 
 

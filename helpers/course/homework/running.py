@@ -36,7 +36,8 @@ def rebuild(template: Template, numbers: Numbers, cells: list[Cell]) -> Notebook
     answers = {cell.name: cell for cell in cells}  # as in nbgrader, the last of two copies counts
     for i, (cell, original) in enumerate(zip(notebook.cells, template.cells, strict=True)):
         if not is_solution(cell):
-            cell.source = cell.source if i == template.place else original.source
+            if i != template.place:  # which holds the student's numbers
+                cell.source = original.source
         elif cell_name(cell) in answers:
             cell.source = answers[cell_name(cell)].source
         elif cell.cell_type == "code":

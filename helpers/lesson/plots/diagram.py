@@ -54,6 +54,9 @@ class _Diagram:
     ) -> None:
         ax.set_title(title)
         self.sketch, self.chain, self.name, self.denominator = Sketch(ax), chain, name, denominator
+        self.fewest_sides = 3
+        if self.is_a_die(chain.start):
+            self.fewest_sides = 2
         wide, arrow = self.room_needed()
         room = self.sketch.width - wide - 30, self.sketch.height - 80
         columns, rows = int(room[0] / (wide + arrow)) + 1, int(room[1] / 48) + 1
@@ -74,8 +77,7 @@ class _Diagram:
 
     def is_a_die(self, state: Hashable) -> bool:
         chances = list(self.chain.step(state).values())
-        fewest = 2 if state != self.chain.start and self.is_a_die(self.chain.start) else 3
-        return len(chances) >= fewest and len(set(chances)) == 1
+        return len(chances) >= self.fewest_sides and len(set(chances)) == 1
 
     def texts(self, state: Hashable) -> tuple[str, str]:
         """The state's name, and the chance that all its moves share, if it is a die."""
@@ -90,9 +92,8 @@ class _Diagram:
         steps = (chain.step(state) for state in sample if not self.is_a_die(state))
         chances = list({chance for step in steps for chance in step.values()})
         captions = [sketch.text_width(self.written(chance)) + 6 for chance in chances[:50]]
-        return max(2 * sketch.half_width(*self.texts(each)) for each in sample), max(
-            [22, *captions]
-        )
+        widest = max(2 * sketch.half_width(*self.texts(state)) for state in sample)
+        return widest, max([22, *captions])
 
     def draw_states(self, colours: Mapping[Hashable, str]) -> None:
         for cell, (state, *_) in self.members.items():
